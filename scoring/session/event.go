@@ -54,6 +54,8 @@ type Event struct {
 	// that isn't a JSON object: free text, or malformed arguments.
 	Text    string  `json:"text,omitzero"`
 	Purpose Purpose `json:"purpose,omitzero"`
+	// Truncated marks an assistant message that the output limit cut short.
+	Truncated bool `json:"truncated,omitzero"`
 
 	// Tool and Args are set on a call.
 	Tool string `json:"tool,omitzero"`

@@ -1,0 +1,105 @@
+// Package formats reads agents' logs into sessions.
+//
+// A log is recognised by its content, never by its name. Text logs can be
+// compressed with gzip or zstd, and encoded as UTF-8 or UTF-16.
+package formats
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/vitals/vitals/pipeline/formats/claudecode"
+	"github.com/vitals/vitals/pipeline/formats/codex"
+	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
+	"github.com/vitals/vitals/pipeline/formats/openai"
+	"github.com/vitals/vitals/scoring/session"
+)
+
+// registry goes from the most particular format to the most general.
+var registry = []logfile.Format{
+	claudecode.Format,
+	codex.Format,
+	openai.Format,
+}
+
+// Version changes whenever a reader would give another session for the same
+// log, so that callers know to read unchanged logs again.
+const Version = "1"
+
+// ErrUnknownFormat is wrapped by the error for content that no reader recognises.
+var ErrUnknownFormat = logfile.ErrUnknownFormat
+
+var sqliteMagic = []byte("SQLite format 3\x00")
+
+// A Report says how the reading of one log went.
+type Report struct {
+	// Format is empty for a log with no content.
+	Format string
+	// BadLines counts the corrupt lines that were skipped, and FirstBadLines
+	// has the numbers of up to ten of them.
+	BadLines      int
+	FirstBadLines []int
+}
+
+// ReadFile calls emit with each session of the log at path, and stops at
+// emit's first error. A log can hold any number of sessions, none included.
+// Sessions that were emitted before an error are whole.
+func ReadFile(ctx context.Context, path string, emit func(*session.Session) error) (Report, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Report{}, err
+	}
+	defer file.Close()
+	emitWithSource := func(s *session.Session) error {
+		s.Source = path
+		return emit(s)
+	}
+
+	magic := make([]byte, len(sqliteMagic))
+	if _, err := file.ReadAt(magic, 0); err == nil && bytes.Equal(magic, sqliteMagic) {
+		// Closing any handle drops the process's locks on the file, so not later.
+		_ = file.Close()
+		return readDatabase(ctx, path, emitWithSource)
+	}
+	name, _, _ := strings.Cut(filepath.Base(path), ".")
+	return readText(ctx, file, name, emitWithSource)
+}
+
+// Read is ReadFile for a stream, which must hold a text log.
+func Read(ctx context.Context, r io.Reader, emit func(*session.Session) error) (Report, error) {
+	return readText(ctx, r, "", emit)
+}
+
+func readText(ctx context.Context, r io.Reader, name string, emit logfile.Emit) (Report, error) {
+	report, err := logfile.Read(ctx, r, name, registry, emit)
+	if errors.Is(err, ErrUnknownFormat) {
+		err = unknownFormat()
+	}
+	return Report(report), err
+}
+
+func readDatabase(ctx context.Context, path string, emit logfile.Emit) (Report, error) {
+	for _, format := range registry {
+		if format.ReadDatabase == nil {
+			continue
+		}
+		if err := format.ReadDatabase(ctx, path, emit); !errors.Is(err, ErrUnknownFormat) {
+			return Report{Format: format.Name}, err
+		}
+	}
+	return Report{}, unknownFormat()
+}
+
+func unknownFormat() error {
+	names := make([]string, len(registry))
+	for i, format := range registry {
+		names[i] = format.Name
+	}
+	return fmt.Errorf("%w (vitals reads %s)", ErrUnknownFormat, strings.Join(names, ", "))
+}

@@ -1,0 +1,100 @@
+package logfile
+
+import (
+	"bytes"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const (
+	shapeDepth     = 3 // enough for [{"messages": [{"role": …}]}]
+	maxShapeString = 64
+)
+
+// A Shape is the outline of a JSON value: its keys and short strings, and the
+// first element of a list. A value that is cut off has the shape of its start.
+type Shape struct {
+	kind   jsontext.Kind
+	text   string
+	fields map[string]Shape
+	first  *Shape
+}
+
+// Has reports whether the value is an object with all of these keys.
+func (s Shape) Has(keys ...string) bool {
+	for _, key := range keys {
+		if _, ok := s.fields[key]; !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// Field returns the shape under key, or an empty one.
+func (s Shape) Field(key string) Shape { return s.fields[key] }
+
+// Text returns the value where it is a short string.
+func (s Shape) Text() string { return s.text }
+
+// IsList reports whether the value is an array.
+func (s Shape) IsList() bool { return s.kind == '[' }
+
+// First returns the shape of a list's first element, or an empty one.
+func (s Shape) First() Shape {
+	if s.first == nil {
+		return Shape{}
+	}
+	return *s.first
+}
+
+func shapeOf(data []byte) Shape {
+	shape, _ := readShape(jsontext.NewDecoder(bytes.NewBuffer(data), decodeOptions), shapeDepth)
+	return shape
+}
+
+// readShape returns as much as it could read, also with an error.
+func readShape(d *jsontext.Decoder, depth int) (Shape, error) {
+	shape := Shape{kind: d.PeekKind()}
+	switch {
+	case shape.kind == '{' && depth > 0:
+		err := shape.readFields(d, depth-1)
+		return shape, err
+	case shape.kind == '[' && depth > 0:
+		err := shape.readElements(d, depth)
+		return shape, err
+	}
+	value, err := d.ReadValue()
+	if err == nil && shape.kind == '"' && len(value) <= maxShapeString {
+		shape.text = Unquote(value)
+	}
+	return shape, err
+}
+
+func (s *Shape) readFields(d *jsontext.Decoder, depth int) error {
+	s.fields = map[string]Shape{}
+	return eachField(d, func(name string) error {
+		field, err := readShape(d, depth)
+		s.fields[name] = field
+		return err
+	})
+}
+
+func (s *Shape) readElements(d *jsontext.Decoder, depth int) error {
+	if _, err := d.ReadToken(); err != nil {
+		return err
+	}
+	for d.PeekKind() != ']' {
+		var err error
+		if s.first == nil {
+			s.first = new(Shape)
+			*s.first, err = readShape(d, depth)
+		} else {
+			_, err = d.ReadValue()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := d.ReadToken()
+	return err
+}
