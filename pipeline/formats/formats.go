@@ -16,6 +16,7 @@ import (
 
 	"github.com/vitals/vitals/pipeline/formats/claudecode"
 	"github.com/vitals/vitals/pipeline/formats/codex"
+	"github.com/vitals/vitals/pipeline/formats/hermes"
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
 	"github.com/vitals/vitals/pipeline/formats/openai"
 	"github.com/vitals/vitals/scoring/session"
@@ -25,6 +26,7 @@ import (
 var registry = []logfile.Format{
 	claudecode.Format,
 	codex.Format,
+	hermes.Format,
 	openai.Format,
 }
 
