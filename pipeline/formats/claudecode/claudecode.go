@@ -4,9 +4,9 @@ package claudecode
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/vitals/vitals/pipeline/formats/internal/chat"
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
 )
 
@@ -16,17 +16,19 @@ const name = "claude-code"
 var Format = logfile.Format{Name: name, Recognise: recognise, Read: read, Places: places}
 
 func recognise(r logfile.Shape) bool {
+	// A home-made log can have these keys too, beside a message's role.
+	hasSession := r.Field("sessionId").Text() != "" && !chat.IsRole(r.Field("role").Text())
 	switch r.Field("type").Text() {
 	case "summary": // a file can hold nothing but these
 		return r.Has("leafUuid")
 	case "file-history-snapshot":
 		return true
 	case "user", "assistant":
-		return r.Has("message", "sessionId")
+		return hasSession && r.Has("message")
 	case "queue-operation", "last-prompt", "custom-title", "ai-title", "permission-mode":
-		return r.Has("sessionId")
+		return hasSession
 	}
-	return r.Has("parentUuid", "sessionId")
+	return hasSession && r.Has("parentUuid")
 }
 
 func places(env logfile.Env) []logfile.Place {
@@ -48,16 +50,20 @@ type file struct {
 	byAgent   map[string]*thread
 	// byRow has the thread of each row that was read, so a row that was
 	// written twice is read once.
-	byRow      map[string]*thread
-	sessionIDs []string
-	title      string
+	byRow map[string]*thread
+
+	name       string // of the file, which is the session's id unless it was renamed
+	sessionIDs map[string]bool
 	ownTitle   bool // a person chose it
 }
 
 func read(log *logfile.Log) error {
-	f := &file{main: newThread(), byAgent: map[string]*thread{}, byRow: map[string]*thread{}}
+	f := &file{
+		main: newThread(), name: log.Name,
+		byAgent: map[string]*thread{}, byRow: map[string]*thread{}, sessionIDs: map[string]bool{},
+	}
 	for r := range logfile.Rows[row](log) {
-		if (r.Type == "user" || r.Type == "assistant") && r.Message.Content == nil {
+		if r.isMessage() && r.Message.Content == nil {
 			log.Skip()
 			continue
 		}
@@ -67,12 +73,12 @@ func read(log *logfile.Log) error {
 		return err
 	}
 
-	f.main.ID, f.main.Title = f.sessionID(log.Name), f.title
+	f.main.ID = cmp.Or(f.main.ID, f.name)
 	if err := log.Emit(f.main.finish()); err != nil {
 		return err
 	}
 	for _, subagent := range f.subagents {
-		subagent.ParentID = f.main.ID
+		subagent.ParentID = cmp.Or(subagent.ParentID, f.main.ID)
 		if err := log.Emit(subagent.finish()); err != nil {
 			return err
 		}
@@ -83,9 +89,9 @@ func read(log *logfile.Log) error {
 func (f *file) add(r *row) {
 	switch {
 	case r.Type == "custom-title":
-		f.title, f.ownTitle = r.CustomTitle, true
+		f.main.Title, f.ownTitle = r.CustomTitle, true
 	case r.Type == "ai-title" && !f.ownTitle:
-		f.title = r.AITitle
+		f.main.Title = r.AITitle
 	}
 	if r.UUID != "" && f.byRow[r.UUID] != nil {
 		return
@@ -94,11 +100,24 @@ func (f *file) add(r *row) {
 	if r.UUID != "" {
 		f.byRow[r.UUID] = t
 	}
-	before := len(t.Events)
-	t.add(r)
-	if len(t.Events) > before && r.SessionID != "" && !slices.Contains(f.sessionIDs, r.SessionID) {
-		f.sessionIDs = append(f.sessionIDs, r.SessionID)
+	if t != f.main {
+		t.ParentID = cmp.Or(t.ParentID, r.SessionID)
+	} else if r.isMessage() {
+		f.enterSession(r.SessionID)
 	}
+	t.add(r)
+}
+
+// enterSession follows the ids of the main thread. A resumed session's file can
+// begin with rows of the session it continues, which are counted there.
+func (f *file) enterSession(id string) {
+	if id == "" || f.sessionIDs[id] || f.sessionIDs[f.name] {
+		return
+	}
+	if f.main.ID != "" {
+		f.main.inheritSoFar()
+	}
+	f.main.ID, f.sessionIDs[id] = id, true
 }
 
 func (f *file) threadOf(r *row) *thread {
@@ -116,13 +135,4 @@ func (f *file) threadOf(r *row) *thread {
 		f.byAgent[id], f.subagents = t, append(f.subagents, t)
 	}
 	return f.byAgent[id]
-}
-
-// sessionID picks the file's own id. A resumed session's file can begin with
-// rows that carry the id of the session it continues.
-func (f *file) sessionID(fileName string) string {
-	if len(f.sessionIDs) == 0 || slices.Contains(f.sessionIDs, fileName) {
-		return fileName
-	}
-	return f.sessionIDs[len(f.sessionIDs)-1]
 }

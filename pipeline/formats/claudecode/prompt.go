@@ -26,6 +26,7 @@ var (
 
 // addPrompt splits what a user row says into the host's part and the person's.
 func (t *thread) addPrompt(r *row, content chat.Content) {
+	opensThread := len(t.Events) == 0
 	text, context := cutContext(content.Text())
 	if context != "" {
 		t.Add(session.Event{Kind: session.Injected, Text: context})
@@ -43,9 +44,12 @@ func (t *thread) addPrompt(r *row, content chat.Content) {
 	case strings.HasPrefix(text, "<local-command-std"):
 		t.withdrawCommand()
 	case r.IsSidechain && text == "Warmup": // fills the cache; nobody asked for anything
-	case strings.HasPrefix(text, planOpening), r.IsSidechain && !r.IsMeta:
+	case strings.HasPrefix(text, planOpening), r.IsSidechain && opensThread && !r.IsMeta:
 		prompt.Purpose = session.Task
-	case r.IsMeta, r.Origin.Kind != "" && r.Origin.Kind != "human", chat.HasAnyPrefix(text, injectedOpenings...):
+	case r.IsMeta, chat.HasAnyPrefix(text, injectedOpenings...):
+	case r.IsSidechain:
+		prompt.Purpose = session.Task
+	case r.Origin.Kind != "" && r.Origin.Kind != "human":
 	default:
 		prompt.Kind = session.Human
 	}

@@ -47,6 +47,8 @@ type row struct {
 	AITitle     string   `json:"aiTitle"`
 }
 
+func (r *row) isMessage() bool { return r.Type == "user" || r.Type == "assistant" }
+
 type origin struct {
 	Kind string `json:"kind"`
 }

@@ -23,6 +23,8 @@ type thread struct {
 	// usage is by API message. One message is split over rows that repeat
 	// its usage, and the earlier rows can hold a partial count.
 	usage map[string]usage
+	// inherited counts the leading events that belong to another session.
+	inherited int
 }
 
 func newThread() *thread {
@@ -40,14 +42,24 @@ func (t *thread) add(r *row) {
 		t.Add(session.Event{Kind: session.Compaction})
 	case r.Type == "system" && r.Subtype == "api_error":
 		t.Add(session.Event{Kind: session.ProviderError, Text: "API error " + string(cmp.Or(r.Error.Status, "with no status")) + ", retrying"})
+	case r.Type == "system" && r.Subtype == "local_command":
+		t.withdrawCommand()
 	case r.Type == "attachment" && r.Attachment.Type == "queued_command":
 		r.IsMeta = r.IsMeta || r.Attachment.CommandMode != "prompt"
 		t.addPrompt(r, r.Attachment.Prompt)
 	}
 	for i := first; i < len(t.Events); i++ {
 		t.Events[i].ID, t.Events[i].Time = r.UUID, r.Timestamp.At
+		t.Dir = cmp.Or(t.Dir, r.Dir)
 	}
-	t.Dir = cmp.Or(t.Dir, r.Dir)
+}
+
+// inheritSoFar turns what has been read into history that isn't counted again.
+func (t *thread) inheritSoFar() {
+	for ; t.inherited < len(t.Events); t.inherited++ {
+		t.Events[t.inherited].Inherited = true
+	}
+	t.usage, t.CostUSD = map[string]usage{}, nil
 }
 
 func (t *thread) addAssistant(r *row) {

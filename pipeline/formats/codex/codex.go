@@ -20,7 +20,8 @@ func recognise(r logfile.Shape) bool {
 	case "session_meta", "turn_context", "response_item", "event_msg":
 		return r.Has("payload")
 	case "":
-		return r.Field("record_type").Text() == "state" || (r.Has("id", "timestamp", "instructions") && !r.Has("messages"))
+		isHeader := r.Has("id", "timestamp", "instructions") && !r.Has("messages") && !r.Has("role")
+		return isHeader || r.Field("record_type").Text() == "state"
 	}
 	return false
 }

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
@@ -21,13 +22,12 @@ var injectedOpenings = []string{
 type prompts struct {
 	unconfirmed []int // items that no event has matched
 	hasEvents   bool
-	// shownFirst is an event whose item has not come yet.
-	shownFirst string
-	inReview   bool
+	shownFirst  []int // events whose item has not come yet
+	inReview    bool
 }
 
 func (r *rollout) addUserItem(content chat.Content) {
-	text := strings.TrimSpace(content.Text())
+	text := strings.TrimSpace(slices.DeleteFunc(content, isImageTag).Text())
 	if chat.HasAnyPrefix(text, injectedOpenings...) {
 		if _, after, ok := strings.Cut(text, "<cwd>"); ok && r.Dir == "" {
 			r.Dir, _, _ = strings.Cut(after, "</cwd>")
@@ -35,11 +35,17 @@ func (r *rollout) addUserItem(content chat.Content) {
 		r.Add(session.Event{Kind: session.Injected, Text: text})
 		return
 	}
-	if r.shownFirst != "" && strings.Contains(text, r.shownFirst) {
-		r.shownFirst = ""
+	if shown := r.takeTwin(&r.shownFirst, text); shown != nil {
+		shown.Attachments = content.Attachments()
 		return
 	}
 	r.unconfirmed = append(r.unconfirmed, r.addRequest(text, content.Attachments()))
+}
+
+// isImageTag matches the text that Codex puts around a pasted image.
+func isImageTag(block chat.Block) bool {
+	text := string(block.Text)
+	return chat.HasAnyPrefix(text, "<image>", "<image name=", "</image>") && strings.Index(text, ">") == len(text)-1
 }
 
 func (r *rollout) addUserEvent(text string) {
@@ -52,15 +58,24 @@ func (r *rollout) addUserEvent(text string) {
 		}
 		return
 	}
-	_, request := cutEditorContext(text)
-	if n := len(r.unconfirmed) - 1; n >= 0 && r.isUnanswered(r.unconfirmed[n]) {
-		if item := &r.Events[r.unconfirmed[n]]; strings.Contains(item.Text, request) {
-			item.Text, r.unconfirmed = request, r.unconfirmed[:n]
-			return
-		}
+	if r.takeTwin(&r.unconfirmed, text) == nil {
+		r.shownFirst = append(r.shownFirst, r.addRequest(text, nil))
 	}
-	r.addRequest(text, nil)
-	r.shownFirst = text
+}
+
+// takeTwin removes and returns the last of the waiting requests if text is its
+// other copy. One copy can have more around the words than the other.
+func (r *rollout) takeTwin(waiting *[]int, text string) *session.Event {
+	last := len(*waiting) - 1
+	if last < 0 || !r.isUnanswered((*waiting)[last]) {
+		return nil
+	}
+	twin := &r.Events[(*waiting)[last]]
+	if _, text = cutEditorContext(text); !strings.Contains(twin.Text, text) && !strings.Contains(text, twin.Text) {
+		return nil
+	}
+	*waiting = (*waiting)[:last]
+	return twin
 }
 
 // isUnanswered reports whether only a few injected events follow the one at index.
@@ -81,7 +96,7 @@ func (r *rollout) addRequest(text string, attachments []session.Attachment) int 
 		r.Add(session.Event{Kind: session.Injected, Text: context})
 	}
 	request := session.Event{Kind: session.Human, Text: text, Attachments: attachments}
-	if r.ParentID != "" {
+	if r.isSubagent {
 		request.Kind, request.Purpose = session.Injected, session.Task
 	}
 	return r.Add(request)

@@ -2,7 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/timeline"
 	"github.com/vitals/vitals/scoring/session"
@@ -14,9 +13,11 @@ type rollout struct {
 	prompts
 	tools
 
-	lastTotal usage
-	// inherited holds while the rows are a fork's copy of its parent's history.
-	inherited bool
+	lastTotal  usage
+	isSubagent bool
+	// mayInherit marks a fork or a subagent, and inherited holds while the rows
+	// are its copy of the parent's history.
+	mayInherit, inherited bool
 }
 
 func newRollout() *rollout {
@@ -25,22 +26,25 @@ func newRollout() *rollout {
 
 func (r *rollout) add(row *row) {
 	first := len(r.Events)
-	switch payload := row.Payload; {
-	case payload == nil && row.Type == "" && row.ID != "":
-		r.addHeader(&row.item)
-	case payload == nil:
-		r.addItem(&row.item)
-	case row.Type == "session_meta":
+	switch payload := &row.Payload; row.Type {
+	case "session_meta":
 		r.addHeader(payload)
-	case row.Type == "turn_context":
-		r.beginTurn(payload.TurnID)
-		r.AnsweredBy(payload.Model)
-	case row.Type == "response_item":
+	case "turn_context":
+		if r.beginTurn(payload.TurnID); !r.inherited {
+			r.AnsweredBy(payload.Model)
+		}
+	case "response_item":
 		r.addItem(payload)
-	case row.Type == "event_msg":
+	case "event_msg":
 		r.addEvent(payload)
-	case row.Type == "compacted": // its replacement_history only repeats earlier messages
+	case "compacted": // its replacement_history only repeats earlier messages
 		r.Add(session.Event{Kind: session.Compaction, Text: string(payload.Message)})
+	case "": // the old shape's header has no type
+		if r.ID == "" && len(r.Events) == 0 {
+			r.addHeader(&row.item)
+		}
+	default:
+		r.addItem(&row.item)
 	}
 	for i := first; i < len(r.Events); i++ {
 		r.Events[i].Time, r.Events[i].Inherited = row.Timestamp.At, r.inherited
@@ -50,23 +54,28 @@ func (r *rollout) add(row *row) {
 // addHeader takes the first header as the file's identity. It comes again on
 // a resume, and a fork copies its parent's.
 func (r *rollout) addHeader(header *item) {
+	if header.ID == "" {
+		return
+	}
 	if r.ID != "" {
 		r.inherited = string(header.ID) != r.ID && creationTime(r.ID) != ""
+		r.mayInherit = r.mayInherit || r.inherited
 		return
 	}
 	r.ID, r.Dir, r.Started = string(header.ID), header.Dir, header.Timestamp.At
 	r.ParentID = cmp.Or(header.ParentThreadID, header.Source.parentID)
+	r.isSubagent = r.ParentID != "" || header.Source.isSubagent
+	r.mayInherit = r.isSubagent || header.ForkedFromID != ""
 	if prompt := cmp.Or(header.Base.Text, string(header.Instructions)); prompt != "" {
 		r.Add(session.Event{Kind: session.Injected, Purpose: session.SystemPrompt, Text: prompt})
 	}
 }
 
-// beginTurn ends the copied history at the first turn that is younger than
-// the session. A copy has new timestamps, but its ids keep their time.
+// beginTurn takes a turn that is older than the session for a copy. A copy has
+// new timestamps, but its ids keep their time.
 func (r *rollout) beginTurn(turnID string) {
-	if made := creationTime(turnID); made == "" || made >= creationTime(r.ID) {
-		r.inherited = false
-	}
+	made := creationTime(turnID)
+	r.inherited = r.mayInherit && made != "" && made < creationTime(r.ID)
 }
 
 // creationTime returns the sortable time at the start of a version 7 UUID.
@@ -78,17 +87,28 @@ func creationTime(id string) string {
 }
 
 func (r *rollout) addItem(it *item) {
-	switch {
-	case it.Type == "message" && it.Role == "assistant":
-		r.Add(session.Event{Kind: session.Assistant, Text: it.Content.Text()})
-	case it.Type == "message" && it.Role == "user":
-		r.addUserItem(it.Content)
-	case it.Type == "message":
-		r.Add(session.Event{Kind: session.Injected, Text: it.Content.Text()})
-	case strings.HasSuffix(it.Type, "_call"):
+	switch it.Type {
+	case "message":
+		r.addMessage(it)
+	case "function_call", "custom_tool_call", "local_shell_call", "tool_search_call":
 		r.addCall(it)
-	case strings.HasSuffix(it.Type, "_output"):
+	case "web_search_call": // the provider ran it, and keeps the result
+		if r.addCall(it) {
+			r.Add(session.Event{Kind: session.ToolResult, CallID: it.CallID, Outcome: session.OK})
+		}
+	case "function_call_output", "custom_tool_call_output", "local_shell_call_output", "tool_search_output":
 		r.addOutput(it)
+	}
+}
+
+func (r *rollout) addMessage(it *item) {
+	switch it.Role {
+	case "assistant":
+		r.Add(session.Event{Kind: session.Assistant, Text: it.Content.Text()})
+	case "user":
+		r.addUserItem(it.Content)
+	default:
+		r.Add(session.Event{Kind: session.Injected, Text: it.Content.Text()})
 	}
 }
 
@@ -100,7 +120,7 @@ func (r *rollout) addEvent(event *item) {
 	case "user_message":
 		r.addUserEvent(string(event.Message))
 	case "item_completed":
-		if event.Item != nil && event.Item.Type == "UserMessage" {
+		if event.Item.Type == "UserMessage" {
 			r.addUserEvent(event.Item.Content.Text())
 		}
 	case "entered_review_mode", "exited_review_mode":
@@ -115,7 +135,7 @@ func (r *rollout) addEvent(event *item) {
 	case "token_count":
 		r.countTokens(event.Info.Total, event.Info.Last)
 	case "mcp_tool_call_end", "patch_apply_end":
-		if len(event.Result.Err) > 0 || event.Result.OK.IsError || (event.Success != nil && !*event.Success) {
+		if event.CallID != "" && event.reportsFailure() {
 			r.markFailed(event.CallID)
 		}
 	}
@@ -127,7 +147,7 @@ func (r *rollout) countTokens(total, last usage) {
 	if total == (usage{}) || total == r.lastTotal {
 		return
 	}
-	if last == (usage{}) && total.Output >= r.lastTotal.Output {
+	if last == (usage{}) && total.Output >= r.lastTotal.Output && total.Cached >= r.lastTotal.Cached {
 		last = usage{Input: total.Input - r.lastTotal.Input, Cached: total.Cached - r.lastTotal.Cached, Output: total.Output - r.lastTotal.Output}
 	}
 	r.lastTotal = total

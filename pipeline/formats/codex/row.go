@@ -12,7 +12,7 @@ import (
 type row struct {
 	item
 
-	Payload *item `json:"payload"`
+	Payload item `json:"payload"`
 }
 
 // An item has the fields of every header, response item and event that is read.
@@ -26,6 +26,7 @@ type item struct {
 	TurnID         string       `json:"turn_id"`
 	Source         source       `json:"source"`
 	ParentThreadID string       `json:"parent_thread_id"`
+	ForkedFromID   string       `json:"forked_from_id"`
 	Instructions   logfile.Text `json:"instructions"`
 	Base           struct {
 		Text string `json:"text"`
@@ -35,7 +36,10 @@ type item struct {
 	Content chat.Content `json:"content"`
 	Message logfile.Text `json:"message"`
 	Reason  logfile.Text `json:"reason"`
-	Item    *item        `json:"item"`
+	Item    struct {
+		Type    string       `json:"type"`
+		Content chat.Content `json:"content"`
+	} `json:"item"`
 
 	Name      string         `json:"name"`
 	CallID    string         `json:"call_id"`
@@ -57,6 +61,12 @@ type item struct {
 	} `json:"info"`
 }
 
+// reportsFailure is for the events that end an MCP call or a patch.
+func (it *item) reportsFailure() bool {
+	hasError := len(it.Result.Err) > 0 && it.Result.Err.Kind() != 'n'
+	return hasError || it.Result.OK.IsError || (it.Success != nil && !*it.Success)
+}
+
 type usage struct {
 	Input  int64 `json:"input_tokens"` // with the cached ones
 	Cached int64 `json:"cached_input_tokens"`
@@ -64,21 +74,29 @@ type usage struct {
 	Total  int64 `json:"total_tokens"`
 }
 
-// source is a word such as "cli", or an object that names a subagent's parent.
-type source struct{ parentID string }
+// source is a word such as "cli", or an object that says it is a subagent.
+// Codex's own subagents, such as the reviewer, name no parent there.
+type source struct {
+	isSubagent bool
+	parentID   string
+}
 
 func (s *source) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	if d.PeekKind() != '{' {
 		return d.SkipValue()
 	}
 	var fields struct {
-		Subagent struct {
-			Spawn struct {
-				ParentThreadID string `json:"parent_thread_id"`
-			} `json:"thread_spawn"`
-		} `json:"subagent"`
+		Subagent jsontext.Value `json:"subagent"`
 	}
-	err := json.UnmarshalDecode(d, &fields)
-	s.parentID = fields.Subagent.Spawn.ParentThreadID
+	if err := json.UnmarshalDecode(d, &fields); err != nil || len(fields.Subagent) == 0 {
+		return err
+	}
+	var subagent struct {
+		Spawn struct {
+			ParentThreadID string `json:"parent_thread_id"`
+		} `json:"thread_spawn"`
+	}
+	err := logfile.Unmarshal(fields.Subagent, &subagent)
+	s.isSubagent, s.parentID = fields.Subagent.Kind() != 'n', subagent.Spawn.ParentThreadID
 	return err
 }

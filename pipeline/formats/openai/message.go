@@ -3,76 +3,21 @@ package openai
 import (
 	"cmp"
 	"strings"
-	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
-	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
 	"github.com/vitals/vitals/pipeline/formats/internal/outcome"
 	"github.com/vitals/vitals/pipeline/formats/internal/timeline"
 	"github.com/vitals/vitals/scoring/session"
 )
 
-type message struct {
-	Role         string          `json:"role"`
-	Content      content         `json:"content"`
-	Refusal      logfile.Text    `json:"refusal"`
-	ToolCalls    []chat.ToolCall `json:"tool_calls"`
-	FunctionCall *chat.ToolCall  `json:"function_call"`
-	ToolCallID   logfile.Text    `json:"tool_call_id"`
-
-	// The API has none of these on a message, but logs often do.
-	IsError      *bool        `json:"is_error"`
-	Status       logfile.Text `json:"status"`
-	FinishReason logfile.Text `json:"finish_reason"`
-	Model        logfile.Text `json:"model"`
-	Usage        usage        `json:"usage"`
-	Timestamp    logfile.Time `json:"timestamp"`
-	Created      logfile.Time `json:"created"`
-	CreatedAt    logfile.Time `json:"created_at"`
-}
-
-// content also takes a list that isn't blocks: a tool's rows, logged as they came.
-type content struct{ chat.Content }
-
-func (c *content) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	if d.PeekKind() != '[' {
-		return json.UnmarshalDecode(d, &c.Content)
-	}
-	value, err := d.ReadValue()
-	if err != nil {
-		return err
-	}
-	err = logfile.Unmarshal(value, &c.Content)
-	if len(c.Content) > 0 && !c.Content[0].IsKnown() {
-		c.Content = chat.Plain(string(value))
-	}
-	return err
-}
-
-type usage struct {
-	Prompt     int64 `json:"prompt_tokens"`
-	Completion int64 `json:"completion_tokens"`
-	Details    struct {
-		Cached int64 `json:"cached_tokens"`
-	} `json:"prompt_tokens_details"`
-}
-
-func (u usage) tokens() session.Tokens {
-	return session.Tokens{Input: max(u.Prompt-u.Details.Cached, 0), Output: u.Completion, CacheRead: u.Details.Cached}
-}
-
-func (m *message) time() time.Time {
-	return cmp.Or(m.Timestamp.At, m.Created.At, m.CreatedAt.At)
-}
-
 func (m *message) addTo(b *timeline.Builder) {
 	first := len(b.Events)
 	text, attachments := m.Content.Text(), m.Content.Attachments()
+	if text == "[]" { // no blocks; only a tool means something by an empty list
+		text = ""
+	}
 
-	switch strings.ToLower(m.Role) {
+	switch strings.ToLower(cmp.Or(m.Role, string(m.Type))) {
 	case "system", "developer":
 		injected := session.Event{Kind: session.Injected, Text: text}
 		if len(b.Events) == 0 || b.Events[len(b.Events)-1].Purpose == session.SystemPrompt {
@@ -92,6 +37,10 @@ func (m *message) addTo(b *timeline.Builder) {
 			failed = new(true)
 		}
 		b.Add(result(string(m.ToolCallID), m.Content.Content, failed))
+	case "function_call":
+		b.Add(timeline.Call(string(m.CallID), string(m.Name), m.Arguments))
+	case "function_call_output":
+		b.Add(result(string(m.CallID), m.Output.Content, nil))
 	}
 	for i := first; i < len(b.Events); i++ {
 		b.Events[i].Time = m.time()
@@ -111,8 +60,8 @@ func (m *message) addAnswer(b *timeline.Builder, text string) {
 	for i := range m.ToolCalls {
 		calls = append(calls, m.ToolCalls[i].Event())
 	}
-	if m.FunctionCall != nil && len(calls) == 0 {
-		calls = append(calls, m.FunctionCall.Event())
+	if m.FunctionCall.Name != "" && len(calls) == 0 {
+		calls = append(calls, timeline.Call("", m.FunctionCall.Name, m.FunctionCall.Arguments))
 	}
 
 	// With no call, even an empty answer is an answer.

@@ -2,14 +2,12 @@
 // gets in.
 //
 // A record is a list of messages, an object with "messages", or a list of
-// such objects. A file with one message a line is one session.
+// either. A file with one message a line is one session.
 package openai
 
 import (
 	"cmp"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"slices"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
@@ -22,43 +20,21 @@ const name = "openai"
 // Format is the entry for the registry of formats.
 var Format = logfile.Format{Name: name, Recognise: recognise, Read: read}
 
+// recognise looks past the first element, which can be a note of the writer's own.
 func recognise(record logfile.Shape) bool {
-	if record.IsList() {
-		record = record.First()
-	}
-	return isMessage(record) || isMessage(record.Field("messages").First())
+	return isEntry(record) || slices.ContainsFunc(record.Leading(), isEntry)
+}
+
+func isEntry(shape logfile.Shape) bool {
+	return isMessage(shape) || hasMessage(shape) || hasMessage(shape.Field("messages"))
+}
+
+func hasMessage(list logfile.Shape) bool {
+	return slices.ContainsFunc(list.Leading(), isMessage)
 }
 
 func isMessage(shape logfile.Shape) bool {
 	return chat.IsRole(shape.Field("role").Text()) && (shape.Has("content") || shape.Has("tool_calls"))
-}
-
-// An entry is a message or a whole conversation: both can stand on a line or
-// in a list.
-type entry struct {
-	message
-
-	ID        logfile.Text `json:"id"`
-	SessionID logfile.Text `json:"session_id"`
-	Agent     logfile.Text `json:"agent"`
-	Title     logfile.Text `json:"title"`
-	Dir       logfile.Text `json:"cwd"`
-	System    chat.Content `json:"system"`
-	Messages  []message    `json:"messages"`
-}
-
-// A record is an entry or a list of them.
-type record struct {
-	entries []entry
-	isList  bool
-}
-
-func (r *record) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	if r.isList = d.PeekKind() == '['; r.isList {
-		return json.UnmarshalDecode(d, &r.entries)
-	}
-	r.entries = make([]entry, 1)
-	return json.UnmarshalDecode(d, &r.entries[0])
 }
 
 func read(log *logfile.Log) error {
@@ -69,7 +45,7 @@ func read(log *logfile.Log) error {
 			list = timeline.New(name)
 		}
 		for i := range rec.entries {
-			if e := &rec.entries[i]; e.Messages == nil {
+			if e := &rec.entries[i]; len(e.Messages) == 0 {
 				e.addTo(list)
 			} else if err := log.Emit(e.conversation()); err != nil {
 				return err

@@ -3,11 +3,9 @@
 package chat
 
 import (
-	"bytes"
 	"cmp"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
@@ -38,24 +36,33 @@ type Block struct {
 	ImageURL blob `json:"image_url"`
 	Audio    blob `json:"input_audio"`
 	File     blob `json:"file"`
+	FileData blob `json:"file_data"`
 	Data     blob `json:"data"`
+
+	MIMEType logfile.Text `json:"mimeType"`
 }
 
+// maxContentDepth is well past a result's blocks inside a list of conversations.
+// A lenient pass reads each level anew, so deeper content would cost its square.
+const maxContentDepth = 12
+
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
-func (c *Content) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	switch d.PeekKind() {
-	case '"':
-		var text string
-		err := json.UnmarshalDecode(d, &text)
-		*c = Plain(text)
-		return err
-	case '[':
-		return json.UnmarshalDecode(d, (*[]Block)(c))
-	case 'n':
+func (c *Content) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
+	switch kind := d.PeekKind(); {
+	case kind == 'n', d.StackDepth() > maxContentDepth:
 		return d.SkipValue()
+	case kind == '[':
+		*c, err = logfile.Objects(d, func(b *Block) bool { return b.Type != "" || b.Text != "" })
+		return err
 	}
-	value, err := d.ReadValue() // a tool's result, left as an object or a number
-	*c = Plain(string(value))
+	value, err := d.ReadValue()
+	switch {
+	case err != nil:
+	case value.Kind() == '"':
+		*c = Plain(logfile.Unquote(value))
+	default: // a tool's result, left as an object or a number
+		*c = Plain(logfile.Compact(value))
+	}
 	return err
 }
 
@@ -86,63 +93,37 @@ func (b *Block) VisibleText() string {
 // IsKnown reports whether the block is a part of a message, and not just any object.
 func (b *Block) IsKnown() bool {
 	switch b.Type {
-	case "tool_use", "tool_result", "thinking", "redacted_thinking", "reasoning", "text":
+	case "tool_use", "tool_result", "thinking", "redacted_thinking", "reasoning",
+		"text", "input_text", "output_text", "refusal":
 		return true
 	}
-	return b.Type != "" && (b.VisibleText() != "" || b.binary().present)
+	return b.binary().present
 }
 
-func (b *Block) binary() blob { return cmp.Or(b.Source, b.ImageURL, b.Audio, b.File, b.Data) }
+// binary goes by the block's type, since any block may have a source or data.
+func (b *Block) binary() blob {
+	switch b.Type {
+	case "image_url", "input_image":
+		return b.ImageURL
+	case "input_audio":
+		return b.Audio
+	case "file", "input_file":
+		return cmp.Or(b.File, b.FileData)
+	case "image", "audio", "video", "document":
+		return cmp.Or(b.Source, b.Data, b.ImageURL)
+	}
+	return blob{}
+}
 
 // Attachments describes the binary blocks.
 func (c Content) Attachments() []session.Attachment {
 	var attachments []session.Attachment
 	for i := range c {
 		b := &c[i]
-		if found := b.binary(); found.present && b.Type != "redacted_thinking" {
-			attachments = append(attachments, session.Attachment{Type: cmp.Or(found.mediaType, b.Type), Size: found.size})
+		if found := b.binary(); found.present {
+			mediaType := cmp.Or(found.mediaType, string(b.MIMEType), b.Type)
+			attachments = append(attachments, session.Attachment{Type: mediaType, Size: found.size})
 		}
 	}
 	return attachments
-}
-
-// A blob is binary data, of which only the type and size are kept. In JSON it
-// is base64, a URL, or an object that holds one of those.
-type blob struct {
-	present   bool
-	mediaType string
-	size      int
-}
-
-func (b *blob) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	switch d.PeekKind() {
-	case '"':
-		value, err := d.ReadValue()
-		b.measure(bytes.Trim(value, `"`))
-		return err
-	case '{':
-		var parts struct {
-			MediaType logfile.Text `json:"media_type"`
-			Data      blob         `json:"data"`
-			URL       blob         `json:"url"`
-			FileData  blob         `json:"file_data"`
-		}
-		err := json.UnmarshalDecode(d, &parts)
-		*b = cmp.Or(parts.Data, parts.URL, parts.FileData, blob{present: true})
-		b.mediaType = cmp.Or(string(parts.MediaType), b.mediaType)
-		return err
-	}
-	return d.SkipValue()
-}
-
-func (b *blob) measure(value []byte) {
-	const maxHeader = 100
-	b.present = true
-	if header, _, ok := bytes.Cut(value[:min(len(value), maxHeader)], []byte(";base64,")); ok {
-		b.mediaType = string(bytes.TrimPrefix(header, []byte("data:")))
-		value = value[len(header)+len(";base64,"):]
-	}
-	if !bytes.HasPrefix(value, []byte("http")) {
-		b.size = len(bytes.TrimRight(value, "=")) * 3 / 4
-	}
 }

@@ -11,6 +11,15 @@ import (
 	"github.com/vitals/vitals/scoring/session"
 )
 
+// ToolCalls is a message's tool_calls, without the entries that are no calls.
+type ToolCalls []ToolCall
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (t *ToolCalls) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
+	*t, err = logfile.Objects(d, func(c *ToolCall) bool { return c.ID != "" || c.tool() != "" })
+	return err
+}
+
 // A ToolCall is an entry of an OpenAI message's tool_calls.
 type ToolCall struct {
 	ID       logfile.Text `json:"id"`
@@ -39,5 +48,7 @@ func (c *ToolCall) Event() session.Event {
 			break
 		}
 	}
-	return timeline.Call(string(c.ID), cmp.Or(c.Function.Name, c.Custom.Name, c.Name), input)
+	return timeline.Call(string(c.ID), c.tool(), input)
 }
+
+func (c *ToolCall) tool() string { return cmp.Or(c.Function.Name, c.Custom.Name, c.Name) }

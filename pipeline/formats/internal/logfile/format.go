@@ -4,9 +4,13 @@ package logfile
 
 import (
 	"context"
+	"errors"
 
 	"github.com/vitals/vitals/scoring/session"
 )
+
+// ErrUnknownFormat says that no reader recognised the content.
+var ErrUnknownFormat = errors.New("not in a known format")
 
 // A Format reads the logs of one agent.
 type Format struct {

@@ -14,11 +14,7 @@ import (
 	"github.com/vitals/vitals/scoring/session"
 )
 
-const (
-	// A log can begin with bookkeeping of types that no reader knows yet.
-	maxRecordsToRecognise = 500
-	maxNamedBadLines      = 10
-)
+const maxNamedBadLines = 10
 
 // A Report says how the reading of one log went.
 type Report struct {
@@ -38,6 +34,7 @@ type Log struct {
 	next      splitter
 	ahead     []record // read to recognise the format
 	current   record
+	joined    []byte // what follows the current record on its line
 	err       error
 
 	report Report
@@ -49,7 +46,11 @@ type Log struct {
 
 // Read recognises the text log in r and emits its sessions.
 func Read(ctx context.Context, r io.Reader, name string, formats []Format, emit Emit) (Report, error) {
-	t, err := openText(r)
+	return defaultLimits.read(ctx, r, name, formats, emit)
+}
+
+func (l limits) read(ctx context.Context, r io.Reader, name string, formats []Format, emit Emit) (Report, error) {
+	t, err := openText(r, l)
 	if err != nil {
 		return Report{}, err
 	}
@@ -59,7 +60,7 @@ func Read(ctx context.Context, r io.Reader, name string, formats []Format, emit 
 	}
 
 	log := &Log{Name: name, cancelled: ctx.Err, next: split(t), emit: emit}
-	format, err := log.recognise(formats)
+	format, err := log.recognise(formats, l.recordBytes)
 	if format == nil {
 		return Report{}, err
 	}
@@ -74,45 +75,6 @@ func Read(ctx context.Context, r io.Reader, name string, formats []Format, emit 
 	return log.report, err
 }
 
-// mayHoldJSON saves reading a large file of another kind to its first line break.
-func mayHoldJSON(head []byte) bool {
-	for line := range bytes.Lines(head) {
-		if beginsJSON(line) {
-			return true
-		}
-	}
-	return len(bytes.Trim(head, " \t\r\n\x00\ufeff")) == 0
-}
-
-// recognise returns no format and no error for a log with no content.
-func (l *Log) recognise(formats []Format) (*Format, error) {
-	for range maxRecordsToRecognise {
-		rec, err := l.next()
-		if errors.Is(err, io.EOF) {
-			if len(l.ahead) == 0 || (len(l.ahead) == 1 && l.ahead[0].unfinished && isOpen(l.ahead[0].data)) {
-				return nil, nil
-			}
-			break
-		}
-		if err != nil {
-			return nil, err
-		}
-		shape := shapeOf(rec.data)
-		for i, format := range formats {
-			if format.Recognise(shape) {
-				l.ahead = append(l.ahead, rec)
-				return &formats[i], nil
-			}
-		}
-		if err := Unmarshal(rec.data, &struct{}{}); isTooDeep(err) {
-			return nil, fmt.Errorf("line %d: %w", rec.line, errTooDeep)
-		}
-		rec.data = bytes.Clone(rec.data)
-		l.ahead = append(l.ahead, rec)
-	}
-	return nil, ErrUnknownFormat
-}
-
 // Rows decodes each record into a fresh T. It skips and counts corrupt lines.
 // After the loop, check Err before emitting what may be half a session.
 func Rows[T any](l *Log) iter.Seq[*T] {
@@ -122,7 +84,14 @@ func Rows[T any](l *Log) iter.Seq[*T] {
 			row = zero
 			if !beginsJSON(l.current.data) {
 				l.Skip()
-			} else if err := Unmarshal(l.current.data, &row); err != nil {
+				continue
+			}
+			err := Unmarshal(l.current.data, &row)
+			for err != nil && (l.splitJoined() || l.current.repair()) {
+				row = zero
+				err = Unmarshal(l.current.data, &row)
+			}
+			if err != nil {
 				l.reject(err)
 			} else if !yield(&row) {
 				return
@@ -131,12 +100,27 @@ func Rows[T any](l *Log) iter.Seq[*T] {
 	}
 }
 
+// splitJoined narrows the current record to its first value if another follows.
+// cat joins values so when their files have no last line break.
+func (l *Log) splitJoined() bool {
+	value, rest, err := cutValue(l.current.data)
+	if err != nil || !beginsJSON(rest) {
+		return false
+	}
+	l.current.data, l.joined = value, trimBlank(rest)
+	return true
+}
+
 func (l *Log) advance() bool {
 	if l.err == nil {
 		l.err = l.cancelled()
 	}
 	if l.err != nil {
 		return false
+	}
+	if l.joined != nil {
+		l.current.data, l.joined = l.joined, nil
+		return true
 	}
 	if len(l.ahead) > 0 {
 		l.current, l.ahead = l.ahead[0], l.ahead[1:]

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A record is a line, or one value of an indented file.
@@ -20,6 +18,13 @@ type record struct {
 	// inDocument marks a record that is a whole file or a large part of one.
 	// Damage there can't be skipped as a line can.
 	inDocument bool
+}
+
+// repair is for a record that has failed to decode, so a good line is never
+// searched. It reports whether anything changed.
+func (r *record) repair() (changed bool) {
+	r.data, changed = withoutNaN(r.data)
+	return changed
 }
 
 // A splitter returns the next record, or io.EOF.
@@ -50,28 +55,33 @@ func isIndented(head []byte) bool {
 			break
 		}
 	}
-	_, err := jsontext.NewDecoder(bytes.NewBuffer(withoutNUL(opening)), decodeOptions).ReadValue()
-	return lines > 1 && (err == nil || errors.Is(err, io.ErrUnexpectedEOF))
+	opening, _ = withoutNaN(withoutNUL(opening))
+	if _, _, err := cutValue(opening); !errors.Is(err, io.ErrUnexpectedEOF) {
+		return lines > 1 && err == nil
+	}
+	return lines == 3 || (lines == 2 && len(head) >= bufferBytes-len(utf8BOM))
 }
 
 // isOpen reports whether line begins a JSON value and doesn't end it.
 func isOpen(line []byte) bool {
-	_, err := jsontext.NewDecoder(bytes.NewBuffer(bytes.TrimSpace(line)), decodeOptions).ReadValue()
+	_, _, err := cutValue(bytes.TrimSpace(withoutNUL(line)))
 	return errors.Is(err, io.ErrUnexpectedEOF) && beginsJSON(line)
 }
 
 func beginsJSON(line []byte) bool {
-	line = bytes.TrimLeft(line, " \t\r\x00\ufeff")
+	line = trimBlank(line)
 	return len(line) > 0 && (line[0] == '{' || line[0] == '[')
 }
 
-// withoutNUL drops raw NUL bytes, which JSON forbids. A crash leaves runs of
-// them in a file, and tool output brings single ones.
-func withoutNUL(data []byte) []byte {
-	if bytes.IndexByte(data, 0) < 0 {
-		return data
+// trimBlank drops what can stand in front of a value. Each of several files
+// that were joined can bring its own byte-order mark.
+func trimBlank(data []byte) []byte {
+	for {
+		var marked bool
+		if data, marked = bytes.CutPrefix(bytes.TrimLeft(data, " \t\r\n\x00"), utf8BOM); !marked {
+			return data
+		}
 	}
-	return bytes.ReplaceAll(data, []byte{0}, nil)
 }
 
 type lineSplitter struct {
@@ -87,10 +97,9 @@ func (s *lineSplitter) next() (record, error) {
 		data, err := s.readLine()
 		atEnd := errors.Is(err, io.EOF)
 		if err != nil && !atEnd {
-			return record{data: data}, fmt.Errorf("line %d: %w", s.line, err)
+			return record{}, fmt.Errorf("line %d: %w", s.line, err)
 		}
-		// Each of several files that were joined can bring its own mark.
-		data = bytes.TrimSpace(bytes.TrimPrefix(withoutNUL(data), utf8BOM))
+		data = bytes.TrimSpace(trimBlank(withoutNUL(data)))
 		if len(data) > 0 {
 			return record{data: data, line: s.line, unfinished: atEnd}, nil
 		}
@@ -114,14 +123,15 @@ func (s *lineSplitter) readLine() ([]byte, error) {
 	if !errors.Is(err, bufio.ErrBufferFull) {
 		return part, err
 	}
+	limit := s.text.limits.recordBytes
 	s.long = append(s.long[:0], part...)
 	for errors.Is(err, bufio.ErrBufferFull) {
 		part, err = s.text.ReadSlice('\n')
-		if len(s.long)+len(part) > maxRecordBytes {
-			return s.long, errTooLong
+		if len(s.long)+len(part) > limit {
+			return nil, s.text.limits.errTooLong()
 		}
 		if len(s.long)+len(part) > cap(s.long) { // append grows too slowly at this size
-			s.long = append(make([]byte, 0, min(4*cap(s.long), maxRecordBytes)), s.long...)
+			s.long = append(make([]byte, 0, min(4*cap(s.long), limit)), s.long...)
 		}
 		s.long = append(s.long, part...)
 	}
@@ -130,28 +140,33 @@ func (s *lineSplitter) readLine() ([]byte, error) {
 
 // splitDocuments returns each value of an indented file, as jq writes them.
 func splitDocuments(t *text) splitter {
-	rest, err := io.ReadAll(io.LimitReader(t, maxRecordBytes+1))
-	if len(rest) > maxRecordBytes {
-		err = fmt.Errorf("the indented JSON is %w", errTooLong)
+	rest, err := io.ReadAll(io.LimitReader(t, int64(t.limits.recordBytes)+1))
+	if len(rest) > t.limits.recordBytes {
+		err = fmt.Errorf("the indented JSON is %w", t.limits.errTooLong())
 	}
-	rest = bytes.TrimPrefix(withoutNUL(rest), utf8BOM)
+	rest, _ = withoutNaN(withoutNUL(rest))
 	line := 1
+	take := func(n int) []byte {
+		taken := rest[:n]
+		line, rest = line+bytes.Count(taken, []byte("\n")), rest[n:]
+		return taken
+	}
 	return func() (record, error) {
 		if err != nil {
-			return record{data: rest}, err
+			return record{}, err
 		}
-		decoder := jsontext.NewDecoder(bytes.NewBuffer(rest), decodeOptions)
-		value, valueErr := decoder.ReadValue()
-		if errors.Is(valueErr, io.EOF) {
+		if take(len(rest) - len(trimBlank(rest))); len(rest) == 0 {
 			return record{}, io.EOF
 		}
-		end := int(decoder.InputOffset())
-		if valueErr != nil { // passed on whole: decoding it names the place of the damage
-			value, end = rest, len(rest)
+		rec := record{line: line, inDocument: true}
+		if !beginsJSON(rest) { // stray text between values costs only its line
+			stray, _, _ := bytes.Cut(rest, []byte("\n"))
+			rec.data = take(len(stray))
+		} else if value, _, err := cutValue(rest); err == nil {
+			rec.data = take(len(value))
+		} else { // passed on whole: decoding it names the place of the damage
+			rec.data = take(len(rest))
 		}
-		start := line + bytes.Count(rest[:end-len(value)], []byte("\n"))
-		line = start + bytes.Count(value, []byte("\n"))
-		rest = rest[end:]
-		return record{data: value, line: start, inDocument: true}, nil
+		return rec, nil
 	}
 }

@@ -9,15 +9,16 @@ import (
 const (
 	shapeDepth     = 3 // enough for [{"messages": [{"role": …}]}]
 	maxShapeString = 64
+	maxShapeList   = 4
 )
 
 // A Shape is the outline of a JSON value: its keys and short strings, and the
-// first element of a list. A value that is cut off has the shape of its start.
+// first elements of a list. A value that is cut off has the shape of its start.
 type Shape struct {
-	kind   jsontext.Kind
-	text   string
-	fields map[string]Shape
-	first  *Shape
+	kind    jsontext.Kind
+	text    string
+	fields  map[string]Shape
+	leading []Shape
 }
 
 // Has reports whether the value is an object with all of these keys.
@@ -41,15 +42,17 @@ func (s Shape) IsList() bool { return s.kind == '[' }
 
 // First returns the shape of a list's first element, or an empty one.
 func (s Shape) First() Shape {
-	if s.first == nil {
+	if len(s.leading) == 0 {
 		return Shape{}
 	}
-	return *s.first
+	return s.leading[0]
 }
 
-func shapeOf(data []byte) Shape {
-	shape, _ := readShape(jsontext.NewDecoder(bytes.NewBuffer(data), decodeOptions), shapeDepth)
-	return shape
+// Leading returns the shapes of a list's first few elements.
+func (s Shape) Leading() []Shape { return s.leading }
+
+func shapeOf(data []byte) (Shape, error) {
+	return readShape(jsontext.NewDecoder(bytes.NewBuffer(data), decodeOptions), shapeDepth)
 }
 
 // readShape returns as much as it could read, also with an error.
@@ -85,9 +88,10 @@ func (s *Shape) readElements(d *jsontext.Decoder, depth int) error {
 	}
 	for d.PeekKind() != ']' {
 		var err error
-		if s.first == nil {
-			s.first = new(Shape)
-			*s.first, err = readShape(d, depth)
+		if len(s.leading) < maxShapeList {
+			var element Shape
+			element, err = readShape(d, depth)
+			s.leading = append(s.leading, element)
 		} else {
 			_, err = d.ReadValue()
 		}

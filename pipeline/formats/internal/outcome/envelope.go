@@ -2,7 +2,7 @@ package outcome
 
 import (
 	"bytes"
-	"slices"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -15,13 +15,15 @@ import (
 type envelope struct {
 	exitCode *int
 	// verdict is what a field such as "success" or "isError" says: +1 or -1.
-	verdict     int
-	hasError    bool
-	errorStatus bool
+	verdict  int
+	hasError bool
+	// badStatus marks a status such as "failed" or 404.
+	badStatus bool
 	// isRecord marks an object with an id. Its status describes the thing
 	// that was fetched, such as a failed payment, and not the call.
 	isRecord    bool
 	streams     []string
+	message     string // of a field such as "result"
 	otherFields int
 }
 
@@ -30,7 +32,7 @@ func parseEnvelope(text string) (envelope, bool) {
 	if !strings.HasPrefix(text, "{") {
 		return e, false
 	}
-	rest, ok := logfile.EachField([]byte(text), e.take)
+	rest, ok := logfile.EachField(pythonToJSON(text), e.take)
 	if len(bytes.TrimSpace(rest)) > 0 {
 		e.otherFields++
 		ok = ok && !bytes.HasPrefix(bytes.TrimSpace(rest), []byte("{")) // JSON lines are some log's content
@@ -38,8 +40,8 @@ func parseEnvelope(text string) (envelope, bool) {
 	return e, ok
 }
 
-func (e *envelope) take(name string, value jsontext.Value) {
-	switch name = strings.ToLower(strings.ReplaceAll(name, "_", "")); name {
+func (e *envelope) take(spelling string, value jsontext.Value) {
+	switch name := strings.ToLower(strings.ReplaceAll(spelling, "_", "")); name {
 	case "exitcode", "returncode", "exitstatus":
 		if code, err := strconv.Atoi(strings.Trim(string(value), `"`)); err == nil {
 			e.exitCode = &code
@@ -49,8 +51,12 @@ func (e *envelope) take(name string, value jsontext.Value) {
 	case "error", "errors", "exception", "errormessage":
 		e.hasError = e.hasError || isErrorValue(value)
 		e.takeStream(value)
+	case "jsonrpc": // says nothing of this result
+	case "requestid", "traceid", "toolcallid": // of the call, so no sign of a record
+		e.otherFields++
 	default:
 		e.otherFields++
+		e.isRecord = e.isRecord || isIDName(spelling)
 		e.takeStatus(name, value)
 	}
 }
@@ -68,21 +74,38 @@ func (e *envelope) takeStream(value jsontext.Value) {
 }
 
 func (e *envelope) takeStatus(name string, value jsontext.Value) {
-	flag := map[jsontext.Kind]int{'t': 1, 'f': -1}[value.Kind()]
-	switch name {
-	case "success", "ok":
-		e.verdict = flag
-	case "iserror":
-		e.verdict = -flag
+	switch kind := value.Kind(); name {
+	case "success", "ok", "iserror":
+		if kind == 't' || kind == 'f' {
+			e.verdict = -1
+			if (kind == 't') != (name == "iserror") {
+				e.verdict = +1
+			}
+		}
+	case "result", "content", "message":
+		if kind == '"' {
+			e.message = logfile.Unquote(value)
+		}
 	case "status", "statuscode":
-		status := strings.ToLower(strings.Trim(string(value), `"`))
-		httpCode, _ := strconv.Atoi(status)
-		e.errorStatus = e.errorStatus || slices.Contains([]string{"error", "failed", "failure", "fail", "timeout"}, status) ||
-			(httpCode >= 400 && httpCode < 600)
-	case "jsonrpc", "requestid", "traceid", "toolcallid":
-	default:
-		e.isRecord = e.isRecord || strings.HasSuffix(name, "id")
+		switch status := strings.ToLower(strings.Trim(string(value), `"`)); status {
+		case "ok", "success":
+			e.verdict = cmp.Or(e.verdict, +1)
+		case "error":
+			e.hasError = true
+		case "failed", "failure", "fail", "timeout":
+			e.badStatus = true
+		default:
+			httpCode, _ := strconv.Atoi(status)
+			e.badStatus = e.badStatus || (httpCode >= 400 && httpCode < 600)
+		}
 	}
+}
+
+// isIDName matches "id", "order_id" and "orderId", but not "paid".
+func isIDName(name string) bool {
+	lower := strings.ToLower(name)
+	return lower == "id" || lower == "uuid" || strings.HasSuffix(lower, "_id") ||
+		strings.HasSuffix(name, "Id") || strings.HasSuffix(name, "ID")
 }
 
 // isErrorValue is false for null, false, a number, and anything empty.
@@ -103,10 +126,15 @@ func (e *envelope) failed() bool {
 		return *e.exitCode != 0
 	case e.verdict != 0:
 		return e.verdict < 0
-	case e.isRecord && e.otherFields > 2:
-		return false
+	case e.isRecord:
+		// An error can name the id that was asked for, beside a status and a message.
+		return e.hasError && (e.otherFields <= 2 || (e.otherFields == 3 && e.message != ""))
+	case e.hasError, e.badStatus:
+		return true
+	case e.otherFields == 0: // only a wrapper around what the tool said
+		return isErrorMessage(strings.TrimSpace(e.output()))
 	}
-	return e.hasError || (e.errorStatus && !e.isRecord)
+	return e.otherFields == 1 && isErrorMessage(strings.TrimSpace(e.message))
 }
 
 // isOnlyOutput reports whether nothing is lost by unwrapping the envelope.

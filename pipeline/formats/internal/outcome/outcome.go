@@ -10,13 +10,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
 	"github.com/vitals/vitals/scoring/session"
 )
 
 // Result returns the event for a tool's output.
 func Result(callID, output string) session.Event {
 	result := session.Event{Kind: session.ToolResult, CallID: callID, Text: output, Outcome: session.OK}
-	text := strings.TrimSpace(output)
+	text := unquoted(strings.TrimSpace(output))
 
 	var failed bool
 	if envelope, ok := parseEnvelope(text); ok {
@@ -36,12 +37,22 @@ func Result(callID, output string) session.Event {
 	return result
 }
 
+// unquoted undoes a harness that encodes every result as JSON, strings too.
+func unquoted(text string) string {
+	var inner string
+	if strings.HasPrefix(text, `"`) && logfile.Unmarshal([]byte(text), &inner) == nil {
+		return strings.TrimSpace(inner)
+	}
+	return text
+}
+
 const codeWords = `(?:exit|return)[ _-]?(?:code|status)`
 
 var (
-	codeLine = regexp.MustCompile(`(?i)^[\[(<]?(?:(?:the )?(?:command|process|script|program) )?` +
-		`(?:` + codeWords + `|(?:exited|failed|finished|completed|ended) with (?:non-zero )?(?:exit )?(?:code|status)|exit|rc)` +
-		`[ :=>]+(-?\d{1,10})(?:</\w+>|[\])>.:,]|$)`)
+	// "exit 1" and "exit_code = 1" are left out: they are lines of a program that was read.
+	codeLine = regexp.MustCompile(`(?i)^(?:[\[(<]?(?:(?:the )?(?:command|process|script|program) )?` +
+		`(?:(?:` + codeWords + `|(?:exited|failed|finished|completed|ended) with (?:non-zero )?(?:exit )?(?:code|status))(?:[=>]|:? +|:)` +
+		`|(?:exit|rc)(?:=|: *))|[\[(]exit )(-?\d{1,10})(?:</\w+>|[\])>:,]|\.(?:\s|$)|$)`)
 	outputTags = regexp.MustCompile(`^<returncode>-?\d+</returncode>\s*<output>\n?`)
 )
 

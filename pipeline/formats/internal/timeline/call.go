@@ -2,7 +2,6 @@ package timeline
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -21,7 +20,7 @@ func Call(callID, tool string, input jsontext.Value) session.Event {
 	case 0, 'n':
 	case '{':
 	default:
-		call.Text = string(input)
+		call.Text = logfile.Compact(input)
 	}
 
 	var args []session.Arg
@@ -36,10 +35,7 @@ func Call(callID, tool string, input jsontext.Value) session.Event {
 
 func argOf(name string, value jsontext.Value) session.Arg {
 	if value.Kind() == '"' {
-		return session.Arg{Name: name, Value: strings.ReplaceAll(logfile.Unquote(value), "\x00", "")}
+		return session.Arg{Name: name, Value: logfile.Unquote(value)}
 	}
-	// Spacing and escapes differ by writer, and mean nothing.
-	compact := value.Clone()
-	_ = compact.Format(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) // it has just been parsed
-	return session.Arg{Name: name, Value: string(compact), IsJSON: true}
+	return session.Arg{Name: name, Value: logfile.Compact(value), IsJSON: true}
 }
