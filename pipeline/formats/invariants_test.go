@@ -1,0 +1,89 @@
+package formats_test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"github.com/vitals/vitals/scoring/session"
+)
+
+func TestCuttingALogChangesNoEarlierEventID(t *testing.T) {
+	t.Parallel()
+	forEachSample(t, func(t *testing.T, s sample) {
+		// A log is the sample's start, then its lines in any order and number.
+		lines := s.lines()
+		logs := rapid.SliceOfN(rapid.SampledFrom(lines), 1, 20)
+		for seed := range 40 {
+			log := append(slices.Clone(lines[:2]), logs.Example(seed)...)
+			whole := eventIDs(read(t, strings.Join(log, "")))
+			for cut := range log {
+				for i, ids := range eventIDs(read(t, strings.Join(log[:cut], ""))) {
+					if !slices.ContainsFunc(whole, func(all []string) bool { return hasPrefix(all, ids) }) {
+						t.Fatalf("seed %d, cut after line %d: session %d has %v, and the whole log %v", seed, cut, i, ids, whole)
+					}
+				}
+			}
+		}
+	})
+}
+
+func eventIDs(r reading) [][]string {
+	ids := make([][]string, len(r.Sessions))
+	for i, s := range r.Sessions {
+		for _, e := range s.Events {
+			ids[i] = append(ids[i], e.ID)
+		}
+	}
+	return ids
+}
+
+func hasPrefix(all, prefix []string) bool {
+	return len(prefix) <= len(all) && slices.Equal(all[:len(prefix)], prefix)
+}
+
+func FuzzRead(f *testing.F) {
+	for _, s := range samples(f) {
+		f.Add(s.log)
+		f.Add(indented(s.log))
+	}
+	f.Fuzz(func(t *testing.T, log string) {
+		got, _ := tryRead(t, log) // sessions that came before an error are whole too
+		for _, s := range got.Sessions {
+			checkSession(t, s)
+		}
+	})
+}
+
+func checkSession(t *testing.T, s *session.Session) {
+	if s.Agent == "" || s.ID == "" || len(s.Events) == 0 || s.Ended.Before(s.Started) {
+		t.Errorf("incomplete session: %+v", s)
+	}
+	if _, err := json.Marshal(s); err != nil {
+		t.Errorf("the session can't be stored: %v", err)
+	}
+	texts := []string{s.Agent, s.ID, s.ParentID, s.Model, s.Dir, s.Title}
+	seen := map[string]bool{}
+	for _, e := range s.Events {
+		if e.ID == "" || seen[e.ID] || (e.Kind == session.ToolCall && e.CallID == "") {
+			t.Errorf("missing or repeated id: %+v", e)
+		}
+		seen[e.ID] = true
+		texts = append(texts, e.ID, e.Text, e.Tool, e.CallID)
+		for _, arg := range e.Args {
+			texts = append(texts, arg.Name, arg.Value)
+		}
+		for _, attachment := range e.Attachments {
+			texts = append(texts, attachment.Type)
+		}
+	}
+	for _, text := range texts {
+		if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+			t.Errorf("PostgreSQL would refuse %q", text)
+		}
+	}
+}
