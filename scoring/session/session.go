@@ -51,6 +51,9 @@ func (t Tokens) Plus(u Tokens) Tokens {
 	return Tokens{t.Input + u.Input, t.Output + u.Output, t.CacheRead + u.CacheRead, t.CacheWrite + u.CacheWrite}
 }
 
+// Total returns the number of tokens of all kinds.
+func (t Tokens) Total() int64 { return t.Input + t.Output + t.CacheRead + t.CacheWrite }
+
 // Counts sums up what happened in a session.
 type Counts struct {
 	HumanTurns        int `json:"human_turns"`

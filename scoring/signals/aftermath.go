@@ -1,0 +1,51 @@
+package signals
+
+import (
+	"github.com/vitals/vitals/scoring/signals/internal/prose"
+	"github.com/vitals/vitals/scoring/signals/internal/story"
+)
+
+// aftermath weighs a run of trouble by what came of it. Trouble that was put
+// right, or worked around, is normal work.
+func aftermath(st *story.Story, last *story.Call) float64 {
+	movedOn := st.LastSuccess > last.Index
+	switch {
+	case last.Recovered, last.IsCheck() && isExplained(st.Turns[last.Turn]):
+		return slight
+	case movedOn && last.IsCheck():
+		return notable // changed more, but the check was never seen to pass
+	case movedOn, !last.Acts() && st.Turns[last.Turn].Answer() != nil && last.Turn < len(st.Turns)-1:
+		return slight
+	}
+	return serious
+}
+
+// isExplained reports whether the agent's closing messages show that a failing
+// check is expected or is not its doing.
+func isExplained(turn *story.Turn) bool {
+	const closing = 4
+	for _, reply := range turn.Replies[max(len(turn.Replies)-closing, 0):] {
+		if explanations.In(reply.Text) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+var explanations = prose.NewPhrases(`
+	preexisting|unrelated|flaky; pre existing; not related|caused|introduced; already fail*|broken|red; known failure*|issue|issues; existing failure*|error*|warning*
+	fail* _ before|without my|the|this|these|our; fail* _ on main|master; with and without; fail* _ as expected|intended; expected _ to fail; expected failure*; as expected _ fail*|red
+	preexistente*|preexistant*; no|nao _ relacionad*; ya fallaba*; ja falhava*; sans rapport; deja _ echec; echouai* deja; schon vorher; bereits vorher|zuvor; unabhangig von; nichts _ zu tun
+	не связан*; и раньше; 无关; 之前就; 原本就; 無関係; 以前から; 既存の; 무관; 기존`)
+
+// isNearEnd reports whether the session had at most one more request after this turn.
+func isNearEnd(st *story.Story, turn int) bool { return turn >= len(st.Turns)-2 }
+
+// requestOf parses the start of a turn's request, whoever wrote it.
+func requestOf(st *story.Story, turn *story.Turn) prose.Text {
+	const maxBytes = 2000
+	if turn.Request < 0 {
+		return nil
+	}
+	return prose.Parse(prose.Head(st.Events[turn.Request].Text, maxBytes))
+}

@@ -1,0 +1,51 @@
+package signals
+
+import (
+	"slices"
+
+	"github.com/vitals/vitals/scoring/session"
+	"github.com/vitals/vitals/scoring/signals/internal/shell"
+	"github.com/vitals/vitals/scoring/signals/internal/story"
+)
+
+var cutOff = Signal{
+	Name: "cut_off", Title: "Cut off in mid-work",
+	Topic: Ending, Tier: Precise, Blame: Environment, Points: 32,
+	About: "The log ends while the agent is working, and nobody stopped it. A session that is still running looks the same, " +
+		"so this costs much only where a call never returned.",
+	Example: "Two of five files are edited, a test run starts, and the log ends.",
+	Advice:  "Resume the session, or check for half-finished changes.",
+	detect:  detectCutOff,
+}
+
+func detectCutOff(st *story.Story) []Hit {
+	turn := st.LastTurn()
+	if len(turn.Calls) == 0 || turn.Answer() != nil || turn.ProviderFailed {
+		return nil
+	}
+	last := turn.Calls[len(turn.Calls)-1]
+	if turn.Interrupt > last.Index || last.Ended(session.Rejected) || last.Ended(session.Interrupted) || last.Finishes() || last.HandsOver() || last.AsksPerson() {
+		return nil
+	}
+
+	hit := newHit(slight/2, "The log ends after a tool call, with no answer.")
+	if last.Result == nil && len(st.Calls) > 1 && !isPublishing(last) {
+		hit = newHit(notable, "The log ends on a %s call that never returned.", toolName(last))
+		if check := story.LastCheck(turn.Calls); story.Edited(turn.Calls) && (check == nil || check.Failed || last.Action == story.Edit) {
+			hit.Strength, hit.Summary = serious, "Cut off in the middle of its changes."
+		}
+	}
+	hit.citeCall(last)
+	if last.Result != nil {
+		hit.Events = append(hit.Events, last.Result.ID)
+	}
+	return one(hit)
+}
+
+// isPublishing is true of a commit or a push. The work is over by then, and
+// git hooks that save the log do so before the call returns.
+func isPublishing(call *story.Call) bool {
+	return slices.ContainsFunc(call.Commands, func(command shell.Command) bool {
+		return command.Program == "git" && (command.Subcommand() == "commit" || command.Subcommand() == "push")
+	})
+}
