@@ -1,0 +1,117 @@
+// Package config finds the state root and reads the settings.
+//
+// A flag overrides the environment, which overrides config.toml in the root.
+package config
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+const defaultSource = "default"
+
+// A setting binds a key to its field in Settings.
+type setting struct {
+	key    string
+	about  string
+	value  value
+	hide   func(shown string) string // for a value that holds a secret
+	source string                    // empty for the default
+}
+
+func (s *setting) variable() string {
+	return "VITALS_" + strings.ToUpper(strings.ReplaceAll(s.key, ".", "_"))
+}
+
+func (s *setting) origin() string {
+	if s.source == "" {
+		return defaultSource
+	}
+	return s.source
+}
+
+// set takes a TOML value, or a typed from the environment or a flag.
+func (s *setting) set(source string, raw any) error {
+	if err := s.value.set(raw); err != nil {
+		return fmt.Errorf("%s: %s %w", source, s.key, err)
+	}
+	s.source = source
+	return nil
+}
+
+// Load reads the settings. An empty variable counts as unset, as is the
+// custom; every other wrong value is an error that names its place.
+func Load(getenv func(string) string) (*Settings, error) {
+	s := defaults()
+	var err error
+	if s.Root, s.rootSource, err = findRoot(getenv); err != nil {
+		return nil, err
+	}
+	if err := s.readFile(s.File()); err != nil {
+		return nil, err
+	}
+	for _, setting := range s.table {
+		if raw := getenv(setting.variable()); raw != "" {
+			if err := setting.set(setting.variable(), typed(raw)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for i, path := range s.Scan.Paths {
+		s.Scan.Paths[i] = expandHome(path, getenv)
+	}
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// File is the path of config.toml. It may not exist.
+func (s *Settings) File() string { return filepath.Join(s.Root, "config.toml") }
+
+// DemoDir holds the scripted sessions and their store. It may not exist.
+func (s *Settings) DemoDir() string { return filepath.Join(s.Root, "demo") }
+
+func (s *Settings) lookup(key string) *setting {
+	for _, setting := range s.table {
+		if setting.key == key {
+			return setting
+		}
+	}
+	return nil
+}
+
+// An Entry describes one setting, with any secret in its value hidden.
+type Entry struct {
+	Key      string `json:"key"`
+	Value    string `json:"value"`
+	Source   string `json:"source"`
+	Variable string `json:"variable"`
+	About    string `json:"about"`
+}
+
+// Entries lists the state root and then every setting.
+func (s *Settings) Entries() []Entry {
+	entries := []Entry{{"home", s.Root, s.rootSource, rootVariable, "State root"}}
+	for _, setting := range s.table {
+		shown := setting.value.show()
+		if setting.hide != nil && shown != "" {
+			shown = setting.hide(shown)
+		}
+		entries = append(entries, Entry{setting.key, shown, setting.origin(), setting.variable(), setting.about})
+	}
+	return entries
+}
+
+func hideAll(string) string { return "(set)" }
+
+var (
+	passwordInUser  = regexp.MustCompile(`^(\w+://[^:/@]*:).*@`)
+	passwordInQuery = regexp.MustCompile(`(?i)((?:password|key|token|secret)=)[^&]*`)
+)
+
+func hidePassword(url string) string {
+	return passwordInQuery.ReplaceAllString(passwordInUser.ReplaceAllString(url, "${1}***@"), "${1}***")
+}

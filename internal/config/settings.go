@@ -1,0 +1,121 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/vitals/vitals/scoring"
+	"github.com/vitals/vitals/scoring/redact"
+	"github.com/vitals/vitals/scoring/signals"
+)
+
+// Settings holds every setting, with its default where none was given.
+type Settings struct {
+	// Root is the state root. It may not exist.
+	Root string
+
+	Database struct {
+		URL     string // empty for SQLite in the root
+		Timeout time.Duration
+	}
+	Scan struct {
+		Paths []string
+	}
+	Score struct {
+		Green, Yellow float64
+		Off           []string
+	}
+	Redact redact.Options
+
+	rootSource string
+	table      []*setting
+}
+
+func defaults() *Settings {
+	s := &Settings{}
+	s.Database.Timeout = 10 * time.Second
+	weights := scoring.DefaultWeights()
+	s.Score.Green, s.Score.Yellow = weights.Green, weights.Yellow
+
+	s.table = []*setting{
+		{key: "database.url", value: text(&s.Database.URL, checkDatabaseURL), hide: hidePassword,
+			about: "PostgreSQL to use in place of SQLite in the state root"},
+		{key: "database.timeout", value: duration(&s.Database.Timeout),
+			about: "How long to wait for a connection or a locked database"},
+		{key: "scan.paths", value: list(&s.Scan.Paths, nil),
+			about: "More files and folders for a scan with no path"},
+		{key: "score.green", value: number(&s.Score.Green, 0, 100),
+			about: "Lowest score that is green"},
+		{key: "score.yellow", value: number(&s.Score.Yellow, 0, 100),
+			about: "Lowest score that is yellow"},
+		{key: "score.off", value: list(&s.Score.Off, checkListedSignal),
+			about: "Signals to switch off"},
+		{key: "redact.patterns", value: list(&s.Redact.Patterns, checkPattern), hide: hideAll,
+			about: "Regular expressions for secrets of your own"},
+		{key: "redact.allow", value: list(&s.Redact.Allow, checkPattern),
+			about: "Regular expressions for values that are no secret"},
+		{key: "redact.emails", value: flag(&s.Redact.Emails),
+			about: "Also redact e-mail addresses"},
+		{key: "redact.cards", value: flag(&s.Redact.Cards),
+			about: "Also redact card numbers"},
+		{key: "redact.phones", value: flag(&s.Redact.Phones),
+			about: "Also redact phone numbers"},
+	}
+	return s
+}
+
+// check finds settings that are each valid but don't fit together.
+func (s *Settings) check() error {
+	if s.Score.Yellow > s.Score.Green {
+		return fmt.Errorf("score.yellow (%g, from %s) is above score.green (%g, from %s); lower it",
+			s.Score.Yellow, s.lookup("score.yellow").origin(), s.Score.Green, s.lookup("score.green").origin())
+	}
+	return nil
+}
+
+// Adjust applies the band limits and the switched-off signals to weights.
+func (s *Settings) Adjust(weights scoring.Weights) scoring.Weights {
+	weights = weights.Without(s.Score.Off...)
+	weights.Green, weights.Yellow = s.Score.Green, s.Score.Yellow
+	return weights
+}
+
+func checkDatabaseURL(url string) error {
+	if !strings.HasPrefix(url, "postgres://") && !strings.HasPrefix(url, "postgresql://") {
+		return errors.New("must look like postgres://user@host/database; unset it to use SQLite")
+	}
+	return nil
+}
+
+// CheckSignal returns an error that suggests a name, unless name is a signal's.
+func CheckSignal(name string) error {
+	var names []string
+	for _, signal := range signals.All() {
+		if signal.Name == name {
+			return nil
+		}
+		names = append(names, signal.Name)
+	}
+	return fmt.Errorf("%q is not a signal; %s", name, suggest(name, names, `"vitals signals" lists them`))
+}
+
+func checkListedSignal(name string) error {
+	if err := CheckSignal(name); err != nil {
+		return fmt.Errorf("is wrong: %w", err)
+	}
+	return nil
+}
+
+func checkPattern(pattern string) error {
+	compiled, err := regexp.Compile(pattern)
+	if err != nil {
+		return fmt.Errorf("has an invalid pattern: %w", err)
+	}
+	if compiled.MatchString("") {
+		return fmt.Errorf("has a pattern that matches empty text: %q; make it more exact", pattern)
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A value checks and stores one kind of setting. Its errors continue a
+// sentence that begins with the key.
+type value struct {
+	set  func(raw any) error
+	show func() string
+}
+
+// typed is a value from the environment or a flag, where everything is text.
+type typed string
+
+func asText(raw any) (string, bool) {
+	switch raw := raw.(type) {
+	case typed:
+		return strings.TrimSpace(string(raw)), true
+	case string:
+		return strings.TrimSpace(raw), true
+	}
+	return "", false
+}
+
+func checkedText(raw any, check func(string) error) (string, error) {
+	s, ok := asText(raw)
+	switch {
+	case !ok:
+		return "", errors.New("must be text in quotes")
+	case s == "":
+		return "", errors.New("is blank; give a value, or remove it")
+	case check != nil:
+		return s, check(s)
+	}
+	return s, nil
+}
+
+func text(field *string, check func(string) error) value {
+	return value{
+		set: func(raw any) (err error) {
+			*field, err = checkedText(raw, check)
+			return err
+		},
+		show: func() string { return *field },
+	}
+}
+
+func list(field *[]string, check func(string) error) value {
+	return value{
+		set: func(raw any) error {
+			items, ok := raw.([]any)
+			if joined, isTyped := raw.(typed); isTyped {
+				for item := range strings.SplitSeq(string(joined), ",") {
+					items = append(items, item)
+				}
+			} else if !ok {
+				return errors.New(`must be a list, such as ["a", "b"]`)
+			}
+			*field = make([]string, len(items))
+			for i, item := range items {
+				var err error
+				if (*field)[i], err = checkedText(item, check); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+		show: func() string { return strings.Join(*field, ", ") },
+	}
+}
+
+func flag(field *bool) value {
+	return value{
+		set: func(raw any) (err error) {
+			switch raw := raw.(type) {
+			case bool:
+				*field = raw
+			case typed:
+				if *field, err = strconv.ParseBool(strings.TrimSpace(string(raw))); err != nil {
+					return fmt.Errorf("must be true or false, not %q", raw)
+				}
+			default:
+				return errors.New("must be true or false, without quotes")
+			}
+			return nil
+		},
+		show: func() string { return strconv.FormatBool(*field) },
+	}
+}
+
+func number[N int | float64](field *N, least, most N) value {
+	show := func(n N) string { return strconv.FormatFloat(float64(n), 'f', -1, 64) }
+	return value{
+		set: func(raw any) error {
+			_, quoted := raw.(string)
+			parsed, err := strconv.ParseFloat(strings.TrimSpace(fmt.Sprint(raw)), 64)
+			switch {
+			case quoted && err == nil:
+				return errors.New("must be a number, without quotes")
+			case err != nil || !(parsed >= float64(least) && parsed <= float64(most)):
+				return fmt.Errorf("must be a number from %s to %s, not %q", show(least), show(most), fmt.Sprint(raw))
+			case float64(N(parsed)) != parsed:
+				return fmt.Errorf("must be a whole number, not %v", raw)
+			}
+			*field = N(parsed)
+			return nil
+		},
+		show: func() string { return show(*field) },
+	}
+}
+
+func duration(field *time.Duration) value {
+	return value{
+		set: func(raw any) error {
+			s, _ := asText(raw)
+			parsed, err := time.ParseDuration(s)
+			switch {
+			case err != nil:
+				return fmt.Errorf(`must be a time with its unit and no space, such as "90s" or "2m", not %q`, fmt.Sprint(raw))
+			case parsed <= 0:
+				return fmt.Errorf("must be more than zero, not %q", s)
+			}
+			*field = parsed
+			return nil
+		},
+		show: func() string { return field.String() },
+	}
+}

@@ -1,0 +1,116 @@
+// Package scored holds the JSON that every door prints for a session. Its
+// field names are a promise: add to them, and never rename or remove one.
+package scored
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/vitals/vitals/scoring"
+	"github.com/vitals/vitals/scoring/redact"
+	"github.com/vitals/vitals/scoring/session"
+)
+
+// Mode is the kind of a run. A session has at most one run of each.
+type Mode string
+
+// The run modes.
+const (
+	Deterministic   Mode = "deterministic"
+	DeepSuccess     Mode = "deep_success"
+	DeepFailed      Mode = "deep_failed"
+	DeepUnavailable Mode = "deep_unavailable"
+)
+
+// Facts is what a session's log says about it.
+type Facts struct {
+	ID       string  `json:"session_id"`
+	Agent    string  `json:"agent"`
+	ParentID *string `json:"parent_id"`
+	Model    string  `json:"model"`
+	Revision string  `json:"revision"`
+
+	Title   string     `json:"title"`
+	Project string     `json:"project"`
+	Dir     string     `json:"dir"`
+	Started *time.Time `json:"started_at"`
+	Ended   *time.Time `json:"ended_at"`
+
+	Counts  session.Counts `json:"counts"`
+	Tokens  session.Tokens `json:"tokens"`
+	CostUSD *float64       `json:"cost_usd"`
+}
+
+// A Session is a session with its canonical score.
+type Session struct {
+	Facts
+	Mode Mode `json:"run_mode"`
+	scoring.Result
+
+	// Key names a stored session for good, also where its id is shared.
+	Key string `json:"key,omitzero"`
+	// ActiveAt is the session's end or, where the log has no times, when its
+	// file was written.
+	ActiveAt time.Time `json:"-"`
+	// Handle is the shortest name that tells it from other stored sessions.
+	Handle string `json:"-"`
+}
+
+// A Run is one attempt to score a session.
+type Run struct {
+	Mode       Mode      `json:"run_mode"`
+	Revision   string    `json:"revision"`
+	Stale      bool      `json:"stale"` // the session has gone on since
+	Score      *float64  `json:"score"`
+	Cause      *string   `json:"cause"`
+	Truncation *struct{} `json:"truncation"`
+	FinishedAt time.Time `json:"finished_at"`
+}
+
+// A Detail is a session with all that belongs to it.
+type Detail struct {
+	Session
+	Source    string     `json:"source"`
+	Runs      []Run      `json:"runs"`
+	Feedback  []struct{} `json:"feedback"`
+	Subagents []Session  `json:"subagents"`
+}
+
+// New describes a session that was scored without a store.
+func New(s *redact.Session, result scoring.Result) Session {
+	return Session{Facts: FactsOf(s), Mode: Deterministic, Result: result, ActiveAt: s.Content().Ended}
+}
+
+// FactsOf sums up a session.
+func FactsOf(redacted *redact.Session) Facts {
+	s := redacted.Content()
+	// The directory can be another system's, so filepath doesn't apply.
+	dir := strings.TrimRight(s.Dir, `/\`)
+	return Facts{
+		ID: s.ID, Agent: s.Agent, ParentID: orNil(s.ParentID), Model: s.Model, Revision: redacted.Revision(),
+		Title: title(s), Project: dir[strings.LastIndexAny(dir, `/\`)+1:], Dir: s.Dir,
+		Started: orNil(s.Started), Ended: orNil(s.Ended),
+		Counts: s.Counts(), Tokens: s.Tokens, CostUSD: s.CostUSD,
+	}
+}
+
+func title(s *session.Session) string {
+	const maxBytes = 200
+	text := s.Title
+	if request := s.FirstRequest(); request != nil {
+		text = cmp.Or(text, request.Text)
+	}
+	text = strings.Join(strings.Fields(text[:min(len(text), 4*maxBytes)]), " ")
+	if len(text) > maxBytes {
+		text = text[:maxBytes] + "…"
+	}
+	return strings.ToValidUTF8(strings.Clone(text), "")
+}
+
+func orNil[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}

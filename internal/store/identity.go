@@ -1,0 +1,88 @@
+package store
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"hash/crc32"
+
+	"github.com/vitals/vitals/scoring/session"
+)
+
+// A lineage tells a session that went on from an unrelated one with the same
+// id. Home-made agents reuse ids, and logs get copied, moved and rewritten.
+type lineage struct {
+	revision string
+	origin   string // the log and the session's place in it; empty for a stream
+	opening  string // the first request
+	started  int64
+	model    string
+	outline  []byte // a checksum of each event
+}
+
+func outlineOf(s *session.Session) []byte {
+	const sampled = 256 // bytes of an event's text; its length stands for the rest
+	outline := make([]byte, 0, 4*len(s.Events))
+	var sample []byte
+	for i := range s.Events {
+		e := &s.Events[i]
+		sample = append(append(sample[:0], e.ID...), e.Text[:min(len(e.Text), sampled)]...)
+		sample = binary.AppendUvarint(sample, uint64(len(e.Text)))
+		outline = binary.BigEndian.AppendUint32(outline, crc32.ChecksumIEEE(sample))
+	}
+	return outline
+}
+
+func openingOf(s *session.Session) string {
+	if request := s.FirstRequest(); request != nil {
+		return digest(request.Text)
+	}
+	return ""
+}
+
+// A relation says what an incoming session is to a stored one with its id.
+// Where several are stored, the greatest relation counts.
+type relation int
+
+const (
+	unrelated relation = iota
+	older              // a copy from before the session went on
+	rewritten          // the agent changed its past, as a retry does
+	continued
+	same
+)
+
+func (in lineage) relationTo(stored lineage) relation {
+	sameOrigin := in.origin != "" && in.origin == stored.origin
+	sameStart := in.started != 0 && in.started == stored.started
+	sameOpening := in.opening == stored.opening
+	// Two models can open a task with the same words.
+	comparable := sameOrigin || sameStart || in.model == stored.model || in.model == "" || stored.model == ""
+
+	switch {
+	case in.revision == stored.revision:
+		return same
+	case comparable && bytes.HasPrefix(in.outline, stored.outline):
+		return continued
+	case comparable && bytes.HasPrefix(stored.outline, in.outline):
+		return older
+	case sameOrigin && (sameOpening || sameStart):
+		return rewritten
+	case sameOpening && sameStart && in.model == stored.model: // two renderings, such as a database and its export
+		if len(in.outline) > len(stored.outline) {
+			return rewritten
+		}
+		return older
+	}
+	return unrelated
+}
+
+func digest(parts ...string) string {
+	sum := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(sum, "%d:%s", len(part), part)
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:8])
+}

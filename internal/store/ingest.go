@@ -1,0 +1,164 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/vitals/vitals/internal/scored"
+	"github.com/vitals/vitals/scoring/redact"
+)
+
+// An Incoming is a session that is ready to be saved. Making one is the slow
+// part of saving, and needs no transaction.
+type Incoming struct {
+	facts    scored.Facts
+	lineage  lineage
+	source   string
+	activeAt time.Time
+	body     []byte
+}
+
+// Prepare compresses a session. origin names its place among the logs, or is
+// empty; seenAt stands in for its time where it has none.
+func Prepare(redacted *redact.Session, origin string, seenAt time.Time) (*Incoming, error) {
+	body, err := pack(redacted)
+	if err != nil {
+		return nil, fmt.Errorf("compress the transcript: %w", err)
+	}
+	s := redacted.Content()
+	in := &Incoming{facts: scored.FactsOf(redacted), source: s.Source, activeAt: seenAt, body: body}
+	in.lineage = lineage{revision: redacted.Revision(), origin: origin, opening: openingOf(s), model: s.Model, outline: outlineOf(s)}
+	if !s.Started.IsZero() {
+		in.lineage.started, in.activeAt = s.Started.UnixMilli(), s.Ended
+	}
+	return in, nil
+}
+
+// Size is about the number of bytes that saving the session writes.
+func (in *Incoming) Size() int { return len(in.body) }
+
+func (in *Incoming) parentID() string {
+	if in.facts.ParentID == nil {
+		return ""
+	}
+	return *in.facts.ParentID
+}
+
+func (in *Incoming) name() string { return digest(in.facts.Agent, in.facts.ID, in.parentID()) }
+
+// Change says what saving did to a session.
+type Change int
+
+// The changes. Added and Updated sessions need a new score.
+const (
+	Unchanged Change = iota
+	Added
+	Updated
+)
+
+// Saved reports on one saved session.
+type Saved struct {
+	Key        string
+	Change     Change
+	IsSubagent bool
+}
+
+// Save stores each session unless the store has it, or a later state of it.
+func (s *Store) Save(ctx context.Context, tx *sql.Tx, batch []*Incoming) ([]Saved, error) {
+	names := make([]string, len(batch))
+	for i, in := range batch {
+		names[i] = in.name()
+	}
+	if err := s.engine.lockNames(ctx, tx, names); err != nil {
+		return nil, err
+	}
+	saved := make([]Saved, len(batch))
+	for i, in := range batch {
+		key, change, err := save(ctx, tx, in)
+		if err != nil {
+			return nil, fmt.Errorf("save session %s: %w", in.facts.ID, err)
+		}
+		saved[i] = Saved{Key: key, Change: change, IsSubagent: in.facts.ParentID != nil}
+	}
+	return saved, nil
+}
+
+func save(ctx context.Context, tx *sql.Tx, in *Incoming) (key string, change Change, err error) {
+	var keys []string
+	closest := unrelated
+	err = eachRow(ctx, tx, `
+		SELECT s.key, s.revision, coalesce(s.started_at, 0), s.model, t.origin, t.opening, t.outline
+		FROM sessions s JOIN transcripts t ON t.session_key = s.key
+		WHERE substr(s.id, 1, 8) = substr($1, 1, 8) AND s.id = $1 AND s.agent = $2 AND s.parent_id || '' = $3
+		ORDER BY s.key`,
+		[]any{in.facts.ID, in.facts.Agent, in.parentID()},
+		func(rows *sql.Rows) error {
+			var candidate string
+			var l lineage
+			err := rows.Scan(&candidate, &l.revision, &l.started, &l.model, &l.origin, &l.opening, &l.outline)
+			if relation := in.lineage.relationTo(l); relation > closest {
+				key, closest = candidate, relation
+			}
+			keys = append(keys, candidate)
+			return err
+		})
+	if err != nil {
+		return "", 0, err
+	}
+
+	switch closest {
+	case same:
+		return key, Unchanged, noteReading(ctx, tx, key, in)
+	case older:
+		return key, Unchanged, nil
+	case continued, rewritten:
+		return key, Updated, write(ctx, tx, key, in)
+	}
+	// Keys come from content, so that two stores agree on them.
+	for key = digest(in.name(), in.lineage.opening); slices.Contains(keys, key); {
+		key = digest(key, in.lineage.revision)
+	}
+	return key, Added, write(ctx, tx, key, in)
+}
+
+// noteReading keeps up with what the revision leaves out: corrupt lines, and
+// where the log now is.
+func noteReading(ctx context.Context, tx *sql.Tx, key string, in *Incoming) error {
+	_, err := tx.ExecContext(ctx, `UPDATE sessions SET bad_lines = $2 WHERE key = $1 AND bad_lines <> $2`, key, in.facts.Counts.BadLines)
+	if err != nil || in.lineage.origin == "" {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `UPDATE transcripts SET source = $2, origin = $3 WHERE session_key = $1 AND origin <> $3`,
+		key, in.source, in.lineage.origin)
+	return err
+}
+
+func write(ctx context.Context, tx *sql.Tx, key string, in *Incoming) error {
+	f, counts, tokens := &in.facts, in.facts.Counts, in.facts.Tokens
+	_, err := tx.ExecContext(ctx, `
+		INSERT INTO sessions (
+			key, agent, id, parent_id, generation, revision, model, project, dir, title, active_at, started_at, ended_at,
+			human_turns, tool_calls, failed_tool_calls, rejected_tool_calls, interrupts, bad_lines,
+			input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd)
+		VALUES ($1, $2, $3, $4, 1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)
+		ON CONFLICT (key) DO UPDATE SET
+			generation = sessions.generation + 1, revision = $5, model = $6, project = $7, dir = $8, title = $9,
+			active_at = $10, started_at = $11, ended_at = $12,
+			human_turns = $13, tool_calls = $14, failed_tool_calls = $15, rejected_tool_calls = $16, interrupts = $17, bad_lines = $18,
+			input_tokens = $19, output_tokens = $20, cache_read_tokens = $21, cache_write_tokens = $22, cost_usd = $23`,
+		key, f.Agent, f.ID, in.parentID(), f.Revision, f.Model, f.Project, f.Dir, f.Title,
+		in.activeAt.UnixMilli(), toMillis(f.Started), toMillis(f.Ended),
+		counts.HumanTurns, counts.ToolCalls, counts.FailedToolCalls, counts.RejectedToolCalls, counts.Interrupts, counts.BadLines,
+		tokens.Input, tokens.Output, tokens.CacheRead, tokens.CacheWrite, f.CostUSD)
+	if err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `
+		INSERT INTO transcripts (session_key, source, origin, opening, outline, body) VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT (session_key) DO UPDATE SET source = $2, origin = $3, opening = $4, outline = $5, body = $6`,
+		key, in.source, in.lineage.origin, in.lineage.opening, in.lineage.outline, in.body)
+	return err
+}

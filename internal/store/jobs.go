@@ -1,0 +1,44 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/riverqueue/river/rivertype"
+)
+
+// keptJobs is how many finished jobs stay for people to look at.
+const keptJobs = 1000
+
+// Announce shows other processes that this worker lives, until withdraw is
+// called or the process ends in any way.
+func (s *Store) Announce(ctx context.Context, worker string) (withdraw func(), err error) {
+	if withdraw, err = s.engine.announce(ctx, worker); err != nil {
+		return nil, fmt.Errorf("announce the worker: %w", err)
+	}
+	return withdraw, nil
+}
+
+// Rescue puts a running job back in its queue if its worker has died. River
+// would wait for a timeout, as it can't tell a dead worker from a slow one.
+func (s *Store) Rescue(ctx context.Context, job *rivertype.JobRow) error {
+	if len(job.AttemptedBy) > 0 {
+		if alive, err := s.engine.isAlive(ctx, job.AttemptedBy[len(job.AttemptedBy)-1]); alive || err != nil {
+			return err
+		}
+	}
+	// Being killed is no fault of the job's, so it gets the attempt back.
+	_, err := s.writer.ExecContext(ctx, `
+		UPDATE river_job SET state = 'available', max_attempts = max_attempts + 1
+		WHERE id = $1 AND state = 'running' AND attempt = $2`, job.ID, job.Attempt)
+	return err
+}
+
+// PruneJobs deletes old finished jobs. River's own cleaner runs only in a
+// process that stays up.
+func (s *Store) PruneJobs(ctx context.Context) error {
+	_, err := s.writer.ExecContext(ctx, `
+		DELETE FROM river_job WHERE state IN ('completed', 'cancelled', 'discarded')
+		AND id < (SELECT max(id) FROM river_job) - $1`, keptJobs)
+	return err
+}

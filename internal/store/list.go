@@ -1,0 +1,163 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/vitals/vitals/internal/scored"
+	"github.com/vitals/vitals/scoring"
+	"github.com/vitals/vitals/scoring/session"
+)
+
+// An Order sorts a list of sessions.
+type Order string
+
+// The orders. Each puts first what people look for: the newest, the worst, the largest.
+const (
+	ByTime   Order = "time"
+	ByScore  Order = "score"
+	ByTokens Order = "tokens"
+	ByCalls  Order = "calls"
+)
+
+// Orders lists the valid orders.
+var Orders = []Order{ByTime, ByScore, ByTokens, ByCalls}
+
+func (o Order) sql(reverse bool) string {
+	value, descending := "c.active_at", true
+	switch o {
+	case ByScore:
+		value, descending = "c.score", false
+	case ByTokens:
+		value = "c.input_tokens + c.output_tokens + c.cache_read_tokens + c.cache_write_tokens"
+	case ByCalls:
+		value = "c.tool_calls"
+	}
+	if descending != reverse {
+		value += " DESC"
+	}
+	if o == ByScore {
+		value += " NULLS LAST"
+	}
+	return value + ", c.active_at DESC, c.key"
+}
+
+// A Query asks for a list of sessions.
+type Query struct {
+	Filter
+	// Search is text that the title or an event must hold, in any letter case.
+	Search  string
+	Order   Order
+	Reverse bool
+	Limit   int // 0 for all
+}
+
+// List calls visit with each page of the sessions that q selects.
+func (s *Store) List(ctx context.Context, q Query, visit func([]scored.Session) error) error {
+	var p params
+	query := `SELECT c.key FROM canonical c WHERE ` + q.where(&p) + ` ORDER BY ` + q.Order.sql(q.Reverse)
+	if q.Limit > 0 && q.Search == "" {
+		query += ` LIMIT ` + p.add(q.Limit)
+	}
+	keys, err := column[string](ctx, s.reader, query, p...)
+	if err == nil && q.Search != "" {
+		keys, err = s.search(ctx, keys, q.Search, q.Limit)
+	}
+	if err != nil {
+		return fmt.Errorf("list sessions: %w", err)
+	}
+	for chunk := range slices.Chunk(keys, maxListArgs) {
+		page, err := s.load(ctx, chunk)
+		if err != nil {
+			return fmt.Errorf("list sessions: %w", err)
+		}
+		if err := visit(page); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Sessions is List for a result that is short enough to keep, with handles.
+func (s *Store) Sessions(ctx context.Context, q Query) ([]scored.Session, error) {
+	var all []scored.Session
+	err := s.List(ctx, q, func(page []scored.Session) error {
+		all = append(all, page...)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return all, s.addHandles(ctx, all)
+}
+
+// search reads the transcripts themselves. An index of their words would be
+// larger than they are.
+func (s *Store) search(ctx context.Context, keys []string, text string, limit int) ([]string, error) {
+	text = strings.ToLower(text)
+	holds := func(field string) bool { return strings.Contains(strings.ToLower(field), text) }
+	inEvent := func(e session.Event) bool {
+		return holds(e.Text) || holds(e.Tool) || slices.ContainsFunc(e.Args, func(arg session.Arg) bool { return holds(arg.Value) })
+	}
+	var found []string
+	for _, key := range keys {
+		t, err := s.Transcript(ctx, key)
+		if err != nil {
+			return nil, err
+		}
+		if holds(t.Content().Title) || slices.ContainsFunc(t.Content().Events, inEvent) {
+			if found = append(found, key); len(found) == limit {
+				break
+			}
+		}
+	}
+	return found, nil
+}
+
+// load returns the scored sessions among keys, in their order. It is one
+// query, so that a score and its findings are of the same run.
+func (s *Store) load(ctx context.Context, keys []string) ([]scored.Session, error) {
+	byKey := make(map[string]*scored.Session, len(keys))
+	var p params
+	query := `
+		SELECT c.key, c.id, c.agent, nullif(c.parent_id, ''), c.model, c.revision, c.title, c.project, c.dir,
+			c.active_at, c.started_at, c.ended_at,
+			c.human_turns, c.tool_calls, c.failed_tool_calls, c.rejected_tool_calls, c.interrupts, c.bad_lines,
+			c.input_tokens, c.output_tokens, c.cache_read_tokens, c.cache_write_tokens, c.cost_usd,
+			c.run_mode, c.score, c.band, c.scorer, c.weights, f.detail
+		FROM canonical c LEFT JOIN findings f ON f.session_key = c.key AND f.run_mode = c.run_mode
+		WHERE c.key IN ` + addList(&p, keys) + ` ORDER BY f.position`
+	err := eachRow(ctx, s.reader, query, p, func(rows *sql.Rows) error {
+		var c scored.Session
+		var detail []byte
+		n, t := &c.Counts, &c.Tokens
+		err := rows.Scan(&c.Key, &c.ID, &c.Agent, &c.ParentID, &c.Model, &c.Revision, &c.Title, &c.Project, &c.Dir,
+			intoTime(&c.ActiveAt), intoOptionalTime(&c.Started), intoOptionalTime(&c.Ended),
+			&n.HumanTurns, &n.ToolCalls, &n.FailedToolCalls, &n.RejectedToolCalls, &n.Interrupts, &n.BadLines,
+			&t.Input, &t.Output, &t.CacheRead, &t.CacheWrite, &c.CostUSD,
+			&c.Mode, &c.Score, &c.Band, &c.Scorer, &c.Weights, &detail)
+		if byKey[c.Key] == nil {
+			byKey[c.Key] = &c
+		}
+		if err != nil || detail == nil {
+			return err
+		}
+		var finding scoring.Finding
+		err = json.Unmarshal(detail, &finding)
+		byKey[c.Key].Findings = append(byKey[c.Key].Findings, finding)
+		return err
+	})
+
+	sessions := make([]scored.Session, 0, len(keys))
+	for _, key := range keys {
+		if found := byKey[key]; found != nil {
+			sessions = append(sessions, *found)
+		}
+	}
+	return sessions, err
+}

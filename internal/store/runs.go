@@ -1,0 +1,102 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/vitals/vitals/internal/scored"
+	"github.com/vitals/vitals/scoring"
+)
+
+// A NewRun is the outcome of scoring one revision of a session.
+type NewRun struct {
+	key, revision string
+	generation    int64
+	mode          scored.Mode
+	result        scoring.Result
+}
+
+// Scored returns the deterministic run of this revision.
+func (t *Transcript) Scored(result scoring.Result) NewRun {
+	return NewRun{key: t.Key, revision: t.Revision(), generation: t.generation, mode: scored.Deterministic, result: result}
+}
+
+// SaveRuns writes each run over the session's run of that mode. It leaves the
+// row alone where that is of a later revision, or is this very run again.
+func (s *Store) SaveRuns(ctx context.Context, tx *sql.Tx, runs []NewRun) error {
+	slices.SortFunc(runs, func(a, b NewRun) int { return cmp.Compare(a.key, b.key) }) // one order for everyone, so no deadlock
+	for _, run := range runs {
+		if err := saveRun(ctx, tx, run); err != nil {
+			return fmt.Errorf("save the run of session %s: %w", run.key, err)
+		}
+	}
+	return nil
+}
+
+func saveRun(ctx context.Context, tx *sql.Tx, run NewRun) error {
+	outcome, err := tx.ExecContext(ctx, `
+		INSERT INTO runs (session_key, run_mode, revision, generation, score, band, scorer, weights, finished_at)
+		SELECT key, $2, $3, $4, $5, $6, $7, $8, $9 FROM sessions WHERE key = $1
+		ON CONFLICT (session_key, run_mode) DO UPDATE SET
+			revision = $3, generation = $4, score = $5, band = $6, scorer = $7, weights = $8, finished_at = $9
+		WHERE runs.generation < $4 OR (runs.generation = $4 AND (runs.scorer <> $7 OR runs.weights <> $8))`,
+		run.key, run.mode, run.revision, run.generation,
+		run.result.Score, run.result.Band, run.result.Scorer, run.result.Weights, time.Now().UnixMilli())
+	if err != nil {
+		return err
+	}
+	if written, err := outcome.RowsAffected(); err != nil || written == 0 {
+		return err
+	}
+	return saveFindings(ctx, tx, run)
+}
+
+func saveFindings(ctx context.Context, tx *sql.Tx, run NewRun) error {
+	if _, err := tx.ExecContext(ctx, `DELETE FROM findings WHERE session_key = $1 AND run_mode = $2`, run.key, run.mode); err != nil {
+		return err
+	}
+	for position, finding := range run.result.Findings {
+		detail, err := json.Marshal(finding)
+		if err != nil {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, `
+			INSERT INTO findings (session_key, run_mode, position, signal, points, weak, detail) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+			run.key, run.mode, position, finding.Signal, finding.Points, finding.Weak, string(detail))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Outdated returns the keys of the sessions whose score is missing, or is not
+// of their revision, this scorer and these weights.
+func (s *Store) Outdated(ctx context.Context, scorer, weights string) ([]string, error) {
+	return column[string](ctx, s.reader, `
+		SELECT s.key FROM sessions s
+		LEFT JOIN runs r ON r.session_key = s.key AND r.run_mode = 'deterministic'
+		WHERE r.session_key IS NULL OR r.generation <> s.generation OR r.scorer <> $1 OR r.weights <> $2`,
+		scorer, weights)
+}
+
+func (s *Store) runsOf(ctx context.Context, session *scored.Session) ([]scored.Run, error) {
+	var runs []scored.Run
+	err := eachRow(ctx, s.reader, `
+		SELECT run_mode, revision, score, cause, finished_at FROM runs WHERE session_key = $1
+		ORDER BY run_mode <> 'deterministic', finished_at`,
+		[]any{session.Key}, func(rows *sql.Rows) error {
+			var run scored.Run
+			err := rows.Scan(&run.Mode, &run.Revision, &run.Score, &run.Cause, intoTime(&run.FinishedAt))
+			run.Stale = run.Revision != session.Revision
+			runs = append(runs, run)
+			return err
+		})
+	return runs, err
+}

@@ -1,0 +1,82 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// maxListArgs keeps a list of parameters short: SQLite binds long ones in
+// quadratic time.
+const maxListArgs = 200
+
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// eachRow runs a query and calls visit for each row.
+func eachRow(ctx context.Context, db querier, query string, args []any, visit func(*sql.Rows) error) error {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// column returns the values of a query with one column.
+func column[T any](ctx context.Context, db querier, query string, args ...any) ([]T, error) {
+	var values []T
+	err := eachRow(ctx, db, query, args, func(rows *sql.Rows) error {
+		values = append(values, *new(T))
+		return rows.Scan(&values[len(values)-1])
+	})
+	return values, err
+}
+
+// params collects the arguments of a query that is being put together.
+type params []any
+
+// add returns the placeholder for value.
+func (p *params) add(value any) string {
+	*p = append(*p, value)
+	return "$" + strconv.Itoa(len(*p))
+}
+
+// addList returns the placeholders for values, in brackets.
+func addList[T any](p *params, values []T) string {
+	marks := make([]string, len(values))
+	for i, value := range values {
+		marks[i] = p.add(value)
+	}
+	return "(" + strings.Join(marks, ", ") + ")"
+}
+
+func toMillis(t *time.Time) *int64 {
+	if t == nil {
+		return nil
+	}
+	return new(t.UnixMilli())
+}
+
+// A millis scans a time column into a time.Time or a *time.Time.
+type millis func(time.Time)
+
+func intoTime(field *time.Time) millis          { return func(t time.Time) { *field = t } }
+func intoOptionalTime(field **time.Time) millis { return func(t time.Time) { *field = &t } }
+
+func (set millis) Scan(value any) error {
+	var number sql.NullInt64
+	err := number.Scan(value)
+	if number.Valid {
+		set(time.UnixMilli(number.Int64).UTC())
+	}
+	return err
+}

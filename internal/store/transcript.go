@@ -1,0 +1,74 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/vitals/vitals/scoring/redact"
+)
+
+// A larger window finds little more, and every core keeps one in memory.
+const compressionWindow = 1 << 20
+
+var (
+	compressors = sync.Pool{New: func() any {
+		return must(zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(compressionWindow)))
+	}}
+	decompressors = sync.Pool{New: func() any { return must(zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))) }}
+)
+
+// must is for constructors that fail only on invalid options.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func pack(s *redact.Session) ([]byte, error) {
+	compressor := compressors.Get().(*zstd.Encoder)
+	defer compressors.Put(compressor)
+	var body bytes.Buffer
+	compressor.Reset(&body)
+	err := errors.Join(s.Encode(compressor), compressor.Close())
+	return body.Bytes(), err
+}
+
+func unpack(body []byte) (*redact.Session, error) {
+	decompressor := decompressors.Get().(*zstd.Decoder)
+	defer decompressors.Put(decompressor)
+	if err := decompressor.Reset(bytes.NewReader(body)); err != nil {
+		return nil, err
+	}
+	return redact.Decode(decompressor)
+}
+
+// A Transcript is the current revision of a stored session.
+type Transcript struct {
+	Key string
+	*redact.Session
+
+	generation int64
+}
+
+// Transcript loads a session's events. It returns ErrNotFound for a key that
+// names none.
+func (s *Store) Transcript(ctx context.Context, key string) (*Transcript, error) {
+	t := &Transcript{Key: key}
+	var body []byte
+	err := s.reader.QueryRowContext(ctx, `
+		SELECT s.generation, t.body FROM sessions s JOIN transcripts t ON t.session_key = s.key WHERE s.key = $1`,
+		key).Scan(&t.generation, &body)
+	if err == nil {
+		t.Session, err = unpack(body)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("load session %s: %w", key, orNotFound(err))
+	}
+	return t, nil
+}
