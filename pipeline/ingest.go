@@ -1,0 +1,93 @@
+package pipeline
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+
+	"github.com/vitals/vitals/internal/store"
+)
+
+const (
+	maxBatchBytes  = 2 << 20 // compressed
+	maxBatchStamps = 1000
+)
+
+// An ingestBatch gathers sessions, to commit them together with their score
+// job and the stamps of the logs that they complete.
+type ingestBatch struct {
+	pipeline *Pipeline
+	report   *ScanReport
+
+	sessions []*store.Incoming
+	bytes    int
+	stamps   map[string]string
+}
+
+func (b *ingestBatch) add(ctx context.Context, session *store.Incoming) error {
+	b.sessions, b.bytes = append(b.sessions, session), b.bytes+session.Size()
+	if len(b.sessions) < sessionsPerJob && b.bytes < maxBatchBytes {
+		return nil
+	}
+	return b.flush(ctx)
+}
+
+func (b *ingestBatch) stamp(ctx context.Context, logID, stamp string) error {
+	if b.stamps == nil {
+		b.stamps = map[string]string{}
+	}
+	if b.stamps[logID] = stamp; len(b.stamps) < maxBatchStamps {
+		return nil
+	}
+	return b.flush(ctx)
+}
+
+func (b *ingestBatch) flush(ctx context.Context) error {
+	if len(b.sessions) == 0 && len(b.stamps) == 0 {
+		return nil
+	}
+	p := b.pipeline
+	var saved []store.Saved
+	err := p.store.InTx(ctx, func(tx *sql.Tx) (err error) {
+		if saved, err = p.ingest(ctx, tx, b.sessions); err != nil {
+			return err
+		}
+		return p.store.SaveLogStamps(ctx, tx, b.stamps)
+	})
+	if err != nil {
+		return fmt.Errorf("store sessions: %w", err)
+	}
+	b.sessions, b.bytes, b.stamps = nil, 0, nil
+
+	before := *b.report
+	for _, session := range saved {
+		switch {
+		case session.Change == store.Unchanged:
+		case session.IsSubagent:
+			b.report.Subagents++
+		case session.Change == store.Added:
+			b.report.New++
+		default:
+			b.report.Changed++
+		}
+	}
+	if *b.report == before {
+		return nil
+	}
+	return p.queue.Start(ctx) // to score while the reading goes on
+}
+
+// ingest saves sessions and queues the scoring of those that changed.
+func (p *Pipeline) ingest(ctx context.Context, tx *sql.Tx, sessions []*store.Incoming) ([]store.Saved, error) {
+	saved, err := p.store.Save(ctx, tx, sessions)
+	if err != nil {
+		return nil, err
+	}
+	var keys []string
+	for _, session := range saved {
+		if session.Change != store.Unchanged {
+			keys = append(keys, session.Key)
+		}
+	}
+	return saved, p.enqueueScores(ctx, tx, keys)
+}

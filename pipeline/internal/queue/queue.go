@@ -1,0 +1,159 @@
+// Package queue runs River's workers in a process that may be short-lived, and
+// may be killed.
+package queue
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver"
+	"github.com/riverqueue/river/rivertype"
+
+	"github.com/vitals/vitals/internal/store"
+)
+
+const (
+	// River's default of 100 ms would cap a scan at a few jobs a second.
+	fetchCooldown = time.Millisecond
+	// Only an insert wakes the workers. A rescued job waits for the poll.
+	fetchPoll = 100 * time.Millisecond
+	// How often Drain looks at jobs that other processes are running.
+	drainPoll   = 50 * time.Millisecond
+	stopTimeout = 5 * time.Second
+	maxRunning  = 1000
+)
+
+// A Queue inserts jobs and, once started, works them.
+type Queue struct {
+	*river.Client[*sql.Tx]
+
+	store    *store.Store
+	names    []string
+	withdraw func() // set while it is started
+	failure  atomic.Pointer[string]
+}
+
+// New returns a queue that runs so many workers at once on each named queue.
+func New(s *store.Store, workers *river.Workers, concurrency map[string]int) (*Queue, error) {
+	q := &Queue{store: s}
+	queues := map[string]river.QueueConfig{}
+	for name, count := range concurrency {
+		queues[name], q.names = river.QueueConfig{MaxWorkers: count}, append(q.names, name)
+	}
+	var err error
+	q.Client, err = river.NewClient(s.Driver(), &river.Config{
+		ID: rand.Text(), Queues: queues, Workers: workers, FetchCooldown: fetchCooldown, FetchPollInterval: fetchPoll,
+		Hooks:                  []rivertype.Hook{river.HookWorkEndFunc(q.noteFailure)},
+		LeaderElectionDisabled: true, // a leader's chores need a process that stays up
+		Logger:                 slog.New(slog.DiscardHandler),
+	})
+	return q, err
+}
+
+// Start starts the workers, unless they run already.
+func (q *Queue) Start(ctx context.Context) error {
+	if q.withdraw != nil {
+		return nil
+	}
+	withdraw, err := q.store.Announce(ctx, q.ID())
+	if err != nil {
+		return err
+	}
+	if err := q.Client.Start(ctx); err != nil {
+		withdraw()
+		return fmt.Errorf("start the workers: %w", err)
+	}
+	q.withdraw = withdraw
+	return nil
+}
+
+// Stop cancels the jobs that are still running; the next start picks them up.
+func (q *Queue) Stop() {
+	if q.withdraw == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
+	defer cancel()
+	_ = q.StopAndCancel(ctx)
+	_ = q.store.PruneJobs(ctx) // or the next time
+	q.withdraw()
+	q.withdraw = nil
+}
+
+// Drain works until no job is due or running, here or in another process. It
+// starts the workers only if there is something to do.
+func (q *Queue) Drain(ctx context.Context) error {
+	finished, unsubscribe := q.Subscribe(river.EventKindJobCompleted, river.EventKindJobFailed, river.EventKindJobSnoozed)
+	defer unsubscribe()
+	for idle := 0; idle < 2; { // a job can pass from running to due between the two looks
+		busy, err := q.isBusy(ctx)
+		if err != nil {
+			return fmt.Errorf("read the queue: %w", err)
+		}
+		if !busy {
+			idle++
+			continue
+		}
+		idle = 0
+		if err := q.Start(ctx); err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-finished:
+		case <-time.After(drainPoll):
+		}
+	}
+	return nil
+}
+
+// LastFailure returns the error of the last job that failed in this process, or "".
+func (q *Queue) LastFailure() string { return *cmp.Or(q.failure.Load(), new("")) }
+
+func (q *Queue) noteFailure(_ context.Context, _ *rivertype.JobRow, err error) error {
+	if err != nil {
+		firstLine, _, _ := strings.Cut(err.Error(), "\n")
+		q.failure.Store(&firstLine)
+	}
+	return err
+}
+
+func (q *Queue) isBusy(ctx context.Context) (bool, error) {
+	list := river.NewJobListParams().Queues(q.names...)
+	waiting, err := q.JobList(ctx, list.States(rivertype.JobStateAvailable).OrderBy(river.JobListOrderByScheduledAt, river.SortOrderAsc).First(1))
+	if err != nil {
+		return false, err
+	}
+	if len(waiting.Jobs) > 0 && time.Until(waiting.Jobs[0].ScheduledAt) < drainPoll {
+		return true, nil
+	}
+	running, err := q.JobList(ctx, list.States(rivertype.JobStateRunning).First(maxRunning))
+	if err != nil {
+		return false, err
+	}
+	return len(running.Jobs) > 0, q.rescue(ctx, running.Jobs)
+}
+
+func (q *Queue) rescue(ctx context.Context, running []*rivertype.JobRow) error {
+	for _, job := range running {
+		if err := q.store.Rescue(ctx, job); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Complete finishes a job in the transaction that saves its outcome.
+func Complete[T river.JobArgs](ctx context.Context, tx *sql.Tx, job *river.Job[T]) error {
+	_, err := river.JobCompleteTx[riverdriver.Driver[*sql.Tx]](ctx, tx, job)
+	return err
+}

@@ -1,0 +1,57 @@
+// Package pipeline takes sessions from logs to scores: discovery, ingest, and
+// the River jobs behind them.
+//
+// It is the wiring of the vitals command. Programs that want to read, redact
+// and score use the packages formats, redact and scoring.
+package pipeline
+
+import (
+	"fmt"
+	"runtime"
+
+	"github.com/riverqueue/river"
+
+	"github.com/vitals/vitals/internal/config"
+	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/pipeline/internal/queue"
+	"github.com/vitals/vitals/scoring"
+	"github.com/vitals/vitals/scoring/redact"
+)
+
+// A Pipeline feeds a store and works its queue.
+type Pipeline struct {
+	store    *store.Store
+	settings *config.Settings
+	redactor *redact.Redactor
+	weights  scoring.Weights
+	queue    *queue.Queue
+}
+
+// New returns a pipeline. Its workers start when there is work.
+func New(s *store.Store, settings *config.Settings) (*Pipeline, error) {
+	redactor, err := redact.New(settings.Redact)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pipeline{store: s, settings: settings, redactor: redactor, weights: settings.Adjust(scoring.DefaultWeights())}
+
+	workers := river.NewWorkers()
+	river.AddWorker(workers, &scoreWorker{pipeline: p})
+	p.queue, err = queue.New(s, workers, map[string]int{scoreQueue: runtime.GOMAXPROCS(0)})
+	return p, err
+}
+
+// Close stops the workers. It leaves the store open.
+func (p *Pipeline) Close() { p.queue.Stop() }
+
+// recoverInto turns a panic into an error. It leaves out the panic's value
+// unless the runtime raised it, since that could quote a log.
+func recoverInto(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case runtime.Error:
+		*err = fmt.Errorf("a fault in vitals: %w", cause)
+	default:
+		*err = fmt.Errorf("a fault in vitals: panic with a %T", cause)
+	}
+}

@@ -1,0 +1,29 @@
+package pipeline
+
+import (
+	"context"
+
+	"github.com/vitals/vitals/internal/config"
+	"github.com/vitals/vitals/pipeline/internal/discover"
+	"github.com/vitals/vitals/scoring/redact"
+)
+
+// Read redacts the input's sessions and stores nothing. convert runs on every
+// core; visit gets its values one at a time, in the order of the files.
+func Read[T any](
+	ctx context.Context, settings *config.Settings, in Input, convert func(*redact.Session) T, visit func(T) error,
+) (Logs, error) {
+	var logs Logs
+	redactor, err := redact.New(settings.Redact)
+	if err != nil {
+		return logs, err
+	}
+	r := reading[T]{
+		Input: &in, redactor: redactor, logs: &logs, take: visit,
+		converter: func(discover.File) func(*redact.Session) (T, error) {
+			return func(s *redact.Session) (T, error) { return convert(s), nil }
+		},
+	}
+	err = r.run(ctx, in.find("", &logs))
+	return logs, err
+}

@@ -1,0 +1,147 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"runtime"
+
+	"github.com/vitals/vitals/pipeline/formats"
+	"github.com/vitals/vitals/pipeline/internal/discover"
+	"github.com/vitals/vitals/scoring/redact"
+	"github.com/vitals/vitals/scoring/session"
+)
+
+// A reading turns files into values of T on every core, and hands those over
+// in the order of the files, so that the outcome doesn't depend on timing.
+type reading[T any] struct {
+	*Input
+	redactor *redact.Redactor
+	logs     *Logs
+
+	// converter is called once for each file. What it returns runs on any core.
+	converter func(discover.File) func(*redact.Session) (T, error)
+	take      func(T) error
+	// finished, if set, is told of each file that needn't be read again.
+	finished func(file discover.File, known bool) error
+}
+
+// The readers run this far ahead of the file whose turn it is, which bounds memory.
+const (
+	filesAhead    = 32
+	sessionsAhead = 8
+)
+
+type fileWork[T any] struct {
+	file   discover.File
+	values chan T
+	// These are set when values is closed.
+	report formats.Report
+	err    error
+}
+
+func (r *reading[T]) run(ctx context.Context, files []discover.File) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	inOrder := make(chan *fileWork[T], filesAhead)
+	go r.start(ctx, files, inOrder)
+
+	var done, total int64
+	for _, file := range files {
+		total += file.Size
+	}
+	for work := range inOrder {
+		if err := r.collect(ctx, work); err != nil {
+			return err
+		}
+		if done += work.file.Size; r.OnProgress != nil {
+			r.OnProgress(done, total)
+		}
+	}
+	return ctx.Err()
+}
+
+func (r *reading[T]) start(ctx context.Context, files []discover.File, inOrder chan<- *fileWork[T]) {
+	defer close(inOrder)
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for _, file := range files {
+		work := &fileWork[T]{file: file, values: make(chan T, sessionsAhead)}
+		if send(ctx, cores, struct{}{}) != nil || send(ctx, inOrder, work) != nil {
+			return
+		}
+		go func() {
+			work.report, work.err = r.read(ctx, work)
+			close(work.values)
+			<-cores
+		}()
+	}
+}
+
+func (r *reading[T]) read(ctx context.Context, work *fileWork[T]) (report formats.Report, err error) {
+	defer recoverInto(&err) // one bad file never stops the others
+	convert := r.converter(work.file)
+	emit := func(s *session.Session) error {
+		redacted, err := r.redactor.Session(s)
+		if err != nil {
+			return err
+		}
+		value, err := convert(redacted)
+		if err != nil {
+			return err
+		}
+		return send(ctx, work.values, value)
+	}
+	if work.file.Path == discover.Stdin {
+		return formats.Read(ctx, r.Stdin, emit)
+	}
+	return formats.ReadFile(ctx, work.file.Path, emit)
+}
+
+func (r *reading[T]) collect(ctx context.Context, work *fileWork[T]) error {
+	for {
+		select {
+		case <-ctx.Done(): // a reader can be stuck on a pipe
+			return ctx.Err()
+		case value, more := <-work.values:
+			if !more {
+				return errors.Join(ctx.Err(), r.account(ctx, work))
+			}
+			if err := r.take(value); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (r *reading[T]) account(ctx context.Context, work *fileWork[T]) error {
+	file, err := work.file, work.err
+	switch {
+	case ctx.Err() != nil, !file.Named && errors.Is(err, fs.ErrNotExist): // the agent has pruned it
+		return nil
+	case !file.Named && errors.Is(err, formats.ErrUnknownFormat):
+		r.logs.Unknown++
+	case err != nil:
+		r.logs.Failed++
+		r.notify(Notice{Path: file.Path, Err: err, Report: work.report})
+		return nil
+	default:
+		r.logs.Read++
+		if work.report.BadLines > 0 {
+			r.notify(Notice{Path: file.Path, Report: work.report})
+		}
+	}
+	if r.finished == nil {
+		return nil
+	}
+	return r.finished(file, err == nil)
+}
+
+func send[T any](ctx context.Context, to chan<- T, value T) error {
+	select {
+	case to <- value:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,105 @@
+package pipeline
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/pipeline/internal/queue"
+	"github.com/vitals/vitals/scoring"
+)
+
+const (
+	scoreQueue = "score"
+	// A job costs a few milliseconds whatever it does, so it takes a batch.
+	sessionsPerJob = 50
+)
+
+// scoreArgs names no revision: the job scores what is current when it runs.
+type scoreArgs struct {
+	Sessions []string `json:"sessions"`
+}
+
+func (scoreArgs) Kind() string { return "score" }
+
+func (scoreArgs) InsertOpts() river.InsertOpts {
+	return river.InsertOpts{Queue: scoreQueue, MaxAttempts: 5}
+}
+
+type scoreWorker struct {
+	river.WorkerDefaults[scoreArgs]
+	pipeline *Pipeline
+}
+
+func (*scoreWorker) Timeout(*river.Job[scoreArgs]) time.Duration { return 10 * time.Minute }
+
+// Work saves the batch's runs and completes the job in one transaction. A
+// session that fails doesn't hold back the others, but fails the job.
+func (w *scoreWorker) Work(ctx context.Context, job *river.Job[scoreArgs]) error {
+	var runs []store.NewRun
+	var failures []error
+	for _, key := range job.Args.Sessions { // before the transaction: SQLite has one writer
+		run, err := w.pipeline.score(ctx, key)
+		if err == nil {
+			runs = append(runs, run)
+		} else if !errors.Is(err, store.ErrNotFound) {
+			failures = append(failures, err)
+		}
+	}
+	err := w.pipeline.store.InTx(ctx, func(tx *sql.Tx) error {
+		if err := w.pipeline.store.SaveRuns(ctx, tx, runs); err != nil || len(failures) > 0 {
+			return err
+		}
+		return queue.Complete(ctx, tx, job)
+	})
+	return errors.Join(append(failures, err)...)
+}
+
+func (p *Pipeline) score(ctx context.Context, key string) (run store.NewRun, err error) {
+	defer recoverInto(&err)
+	transcript, err := p.store.Transcript(ctx, key)
+	if err != nil {
+		return run, err
+	}
+	return transcript.Scored(scoring.Score(transcript.Session, p.weights, nil)), nil
+}
+
+func (p *Pipeline) enqueueScores(ctx context.Context, tx *sql.Tx, keys []string) error {
+	for batch := range slices.Chunk(keys, sessionsPerJob) {
+		if _, err := p.queue.InsertTx(ctx, tx, scoreArgs{batch}, nil); err != nil {
+			return fmt.Errorf("queue a score job: %w", err)
+		}
+	}
+	return nil
+}
+
+// catchUp works off the queue, and then scores again whatever an earlier
+// scorer or other weights scored. It returns the number of those.
+func (p *Pipeline) catchUp(ctx context.Context) (int, error) {
+	outdated, err := p.drain(ctx)
+	if err != nil || len(outdated) == 0 {
+		return 0, err
+	}
+	if err := p.store.InTx(ctx, func(tx *sql.Tx) error { return p.enqueueScores(ctx, tx, outdated) }); err != nil {
+		return 0, err
+	}
+	left, err := p.drain(ctx)
+	// Sessions that another process has stored since are no failure.
+	if cause := p.queue.LastFailure(); err == nil && len(left) > 0 && cause != "" {
+		err = fmt.Errorf("%d of the stored sessions could not be scored, and the next scan will try again: %s", len(left), cause)
+	}
+	return len(outdated), err
+}
+
+func (p *Pipeline) drain(ctx context.Context) (outdated []string, err error) {
+	if err := p.queue.Drain(ctx); err != nil {
+		return nil, err
+	}
+	return p.store.Outdated(ctx, scoring.Version, p.weights.Version())
+}
