@@ -1,0 +1,53 @@
+package terminal
+
+import (
+	"fmt"
+
+	"github.com/vitals/vitals/internal/accuracy"
+	"github.com/vitals/vitals/scoring"
+)
+
+// Accuracy prints how well the score told good sessions from bad ones.
+func (p *Printer) Accuracy(r *accuracy.Report) {
+	strata := ""
+	if r.Strata > 1 {
+		strata = fmt.Sprintf(", in %d strata", r.Strata)
+	}
+	p.line("%s: %s good, %s bad%s", p.paint(bold, Count(r.Sessions, "labelled session")), grouped(r.Sessions-r.Bad), grouped(r.Bad), strata)
+	p.blank()
+
+	p.line("%s", p.paint(faint, fit("RANKED BY", 26)+"AUROC  95% INTERVAL"))
+	estimate := func(name string, e accuracy.Estimate) string {
+		return fmt.Sprintf("%s%.3f  %.3f to %.3f", fit(name, 26), e.Value, e.Low, e.High)
+	}
+	p.line("%s", p.paint(bold, estimate("vitals score", r.AUROC)))
+	p.line("%s", estimate("fewer messages", r.Baselines.FewerMessages))
+	p.line("%s", estimate("lower tool-error rate", r.Baselines.ToolErrorRate))
+	p.blank()
+
+	p.line("%s", p.paint(faint, "BAND    SESSIONS  BAD OUTCOMES"))
+	for _, band := range r.Bands {
+		if band.Sessions > 0 || band.Band != scoring.None {
+			p.line("%s  %8s  %12s", p.paint(bandStyles[band.Band], fit(string(band.Band), 6)), grouped(band.Sessions), optionalPercent(band.BadShare))
+		}
+	}
+	p.blank()
+
+	p.line("%s", p.paint(faint, fit("SIGNAL", 26)+"FIRED  RATE  PRECISION  STRONG  PRECISION"))
+	for _, s := range r.Signals {
+		if s.Fired > 0 {
+			p.line("%s%5s  %4s  %9s  %6s  %9s", fit(s.Signal, 26), grouped(s.Fired), percent(s.Rate), optionalPercent(s.Precision),
+				grouped(s.Strong), optionalPercent(s.StrongPrecision))
+		}
+	}
+	p.blank()
+	p.Say("AUROC is the chance that a good session ranks above a bad one; 0.5 is a coin flip. " +
+		"Precision is the share of bad outcomes where a signal fired. A strong finding is one that can leave green.")
+}
+
+func optionalPercent(share *float64) string {
+	if share == nil {
+		return "-"
+	}
+	return percent(*share)
+}

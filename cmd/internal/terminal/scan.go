@@ -1,0 +1,59 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/pipeline"
+	"github.com/vitals/vitals/scoring"
+)
+
+// Scan prints what a scan did and how the stored sessions stand.
+func (p *Printer) Scan(report pipeline.ScanReport, overview *store.Overview) {
+	p.line("%s %s", p.paint(bold, "Scored "+Count(overview.Sessions, "session")), "("+scanChanges(report)+")")
+	p.Bands(overview.Bands)
+	if len(overview.Worst) == 0 {
+		return
+	}
+	p.blank()
+	p.explainedSessions(overview.Worst)
+
+	if len(overview.Problems) > 0 {
+		p.blank()
+		p.line("%s", p.paint(faint, "SESSIONS  COMMONEST PROBLEMS"))
+		for _, problem := range overview.Problems {
+			p.line("%8s  %s", grouped(problem.Sessions), signalTitle(problem.Signal))
+		}
+	}
+
+	p.blank()
+	troubled := overview.Bands[scoring.Red] + overview.Bands[scoring.Yellow]
+	if troubled == 0 {
+		p.Suggest("Nothing needs your attention. See them all", "list")
+		return
+	}
+	if more := troubled - len(overview.Worst); more > 0 {
+		p.Suggest(grouped(more)+" more to look at", "list --sort score")
+	}
+	p.Suggest("See why", "show "+overview.Worst[0].Handle)
+}
+
+func scanChanges(report pipeline.ScanReport) string {
+	var parts []string
+	for _, change := range []struct {
+		n    int
+		what string
+	}{{report.New, "new"}, {report.Changed, "changed"}, {report.Rescored, "rescored"}} {
+		if change.n > 0 {
+			parts = append(parts, fmt.Sprint(grouped(change.n), " ", change.what))
+		}
+	}
+	if report.Subagents > 0 {
+		parts = append(parts, Count(report.Subagents, "subagent"))
+	}
+	if len(parts) == 0 {
+		return "nothing new"
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,81 @@
+package terminal
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/vitals/vitals/internal/scored"
+	"github.com/vitals/vitals/scoring"
+)
+
+const maxProjectWidth = 12
+
+type sessionColumns struct{ id, when, project int }
+
+func (p *Printer) columnsFor(sessions []scored.Session) sessionColumns {
+	c := sessionColumns{id: len("ID"), when: len("WHEN"), project: len("PROJECT")}
+	for i := range sessions {
+		s := &sessions[i]
+		c.id = max(c.id, ansi.StringWidth(oneLine(s.Handle)))
+		c.when = max(c.when, len(p.ago(s.ActiveAt)))
+		c.project = max(c.project, min(ansi.StringWidth(oneLine(s.Project)), maxProjectWidth))
+	}
+	return c
+}
+
+func (p *Printer) sessionHeader(c sessionColumns, last string) {
+	p.line("%s", p.paint(faint, fmt.Sprintf("SCORE  BAND    %s  %s  %s  %s", fit("ID", c.id), fit("WHEN", c.when), fit("PROJECT", c.project), last)))
+}
+
+func (p *Printer) sessionRow(c sessionColumns, s *scored.Session, last string) {
+	p.line("%s  %s  %s  %s  %s", p.paint(bandStyles[s.Band], fmt.Sprintf("%5s  %-6s", scoreText(s.Score), s.Band)),
+		fit(oneLine(s.Handle), c.id), fit(p.ago(s.ActiveAt), c.when), fit(cmp.Or(oneLine(s.Project), "-"), c.project), last)
+}
+
+// Sessions prints a line for each session: what went wrong, or else what was asked.
+func (p *Printer) Sessions(sessions []scored.Session) {
+	columns := p.columnsFor(sessions)
+	p.sessionHeader(columns, "FINDING OR REQUEST")
+	for i := range sessions {
+		s := &sessions[i]
+		last := p.paint(faint, oneLine(s.Title))
+		if isTroubled(s) {
+			last = oneLine(s.Findings[0].Summary)
+		}
+		if s.ParentID != nil {
+			last = "↳ " + last
+		}
+		p.sessionRow(columns, s, last)
+	}
+}
+
+// explainedSessions gives each session a second line for its main finding.
+func (p *Printer) explainedSessions(sessions []scored.Session) {
+	columns := p.columnsFor(sessions)
+	p.sessionHeader(columns, "REQUEST")
+	for i := range sessions {
+		s := &sessions[i]
+		p.sessionRow(columns, s, p.paint(faint, oneLine(s.Title)))
+		if len(s.Findings) > 0 {
+			p.line("       %s", oneLine(s.Findings[0].Summary))
+		}
+	}
+}
+
+func isTroubled(s *scored.Session) bool { return s.Band != scoring.Green && len(s.Findings) > 0 }
+
+// Bands prints how many sessions are in each band.
+func (p *Printer) Bands(counts map[scoring.Band]int) {
+	var parts []string
+	for _, band := range scoring.Bands() {
+		if band != scoring.None {
+			parts = append(parts, p.paint(bandStyles[band], grouped(counts[band])+" "+string(band)))
+		} else if counts[band] > 0 {
+			parts = append(parts, grouped(counts[band])+" too short to score")
+		}
+	}
+	p.line("%s", strings.Join(parts, ", "))
+}

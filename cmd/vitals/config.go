@@ -1,0 +1,26 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+)
+
+func newConfigCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "config",
+		Short: "Show each setting and where its value came from",
+		Long: `Show each setting and where its value came from. A variable overrides
+config.toml in the state root: score.green is VITALS_SCORE_GREEN, and so on.`,
+		Example: `  vitals config
+  VITALS_SCORE_GREEN=90 vitals config --json`,
+		Args: noArguments,
+		RunE: a.withSettings(func(context.Context, []string) error {
+			if a.json {
+				return printEach(a, a.settings.Entries())
+			}
+			a.out.Settings(a.settings.Entries(), a.settings.File())
+			return nil
+		}),
+	}
+}

@@ -1,0 +1,95 @@
+package accuracy
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+const resamples = 1000
+
+// An Estimate is a figure with its 95% interval.
+type Estimate struct {
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+type ranked struct {
+	value float64
+	good  bool
+}
+
+// A ranking has each stratum's samples in rising order. It leaves out strata
+// with only one kind of outcome, in which there is nothing to tell apart.
+type ranking [][]ranked
+
+func rank(samples []Sample, values []float64) ranking {
+	byStratum := map[string][]ranked{}
+	for i := range samples {
+		byStratum[samples[i].Stratum] = append(byStratum[samples[i].Stratum], ranked{values[i], samples[i].Good})
+	}
+	var strata ranking
+	for _, name := range slices.Sorted(maps.Keys(byStratum)) {
+		stratum := byStratum[name]
+		if slices.ContainsFunc(stratum, func(r ranked) bool { return r.good != stratum[0].good }) {
+			slices.SortStableFunc(stratum, func(a, b ranked) int { return cmp.Compare(a.value, b.value) })
+			strata = append(strata, stratum)
+		}
+	}
+	return strata
+}
+
+// auroc averages the strata by size, so that a score earns nothing for telling
+// one stratum from another. With random, it is of one bootstrap resample.
+func (r ranking) auroc(random *rand.Rand) float64 {
+	var sum, size float64
+	for _, stratum := range r {
+		draws := slices.Repeat([]float64{1}, len(stratum))
+		if random != nil {
+			clear(draws)
+			for range stratum {
+				draws[random.IntN(len(stratum))]++
+			}
+		}
+		if area := areaOf(stratum, draws); !math.IsNaN(area) {
+			sum, size = sum+area*float64(len(stratum)), size+float64(len(stratum))
+		}
+	}
+	return sum / size
+}
+
+// areaOf is the share of good-bad pairs in the right order, with ties as half.
+func areaOf(sorted []ranked, draws []float64) float64 {
+	var wins, good, badBelow float64
+	for i := 0; i < len(sorted); {
+		var tiedGood, tiedBad float64
+		for value := sorted[i].value; i < len(sorted) && sorted[i].value == value; i++ {
+			if sorted[i].good {
+				tiedGood += draws[i]
+			} else {
+				tiedBad += draws[i]
+			}
+		}
+		wins += tiedGood * (badBelow + tiedBad/2)
+		good, badBelow = good+tiedGood, badBelow+tiedBad
+	}
+	return wins / (good * badBelow)
+}
+
+// estimate is seeded, so the same data give the same interval.
+func (r ranking) estimate() Estimate {
+	random := rand.New(rand.NewPCG(1, 1))
+	areas := make([]float64, 0, resamples)
+	for range resamples {
+		if area := r.auroc(random); !math.IsNaN(area) {
+			areas = append(areas, area)
+		}
+	}
+	slices.Sort(areas)
+	return Estimate{r.auroc(nil), stat.Quantile(0.025, stat.Empirical, areas, nil), stat.Quantile(0.975, stat.Empirical, areas, nil)}
+}

@@ -1,0 +1,150 @@
+// Package labels reads a table of sessions' known outcomes, as people and
+// spreadsheets save it.
+package labels
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxFileBytes = 64 << 20
+
+// A Label is the known outcome of one session.
+type Label struct {
+	ID   string
+	Good bool
+	// Stratum and Group are empty where the file has no such column.
+	Stratum, Group string
+	Line           int
+}
+
+// A Table is a labels file.
+type Table struct {
+	Labels []Label
+	// Unlabelled counts the rows that have an id and no outcome yet.
+	Unlabelled int
+}
+
+// ReadFile reads the labels at path. Its errors name the file and the line.
+func ReadFile(path string) (*Table, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxFileBytes {
+		return nil, fmt.Errorf("%s: larger than the limit of %d MiB for labels; split it", path, maxFileBytes>>20)
+	}
+	table, err := parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s%w", path, err)
+	}
+	return table, nil
+}
+
+// parse returns errors that continue a file's name.
+func parse(data []byte) (*Table, error) {
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		return nil, errors.New(": this is a workbook; save it as CSV")
+	}
+	text := decode(data)
+	layout, ok := findLayout(text)
+	if !ok {
+		return nil, errors.New(`: found no header with the columns "id" and "outcome", separated by tabs, commas or semicolons`)
+	}
+
+	table := &Table{}
+	seen := map[string]Label{}
+	for rows := newReader(text, layout.separator); ; {
+		row, err := rows.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, fmt.Errorf(": %w", err)
+		}
+		line, _ := rows.FieldPos(0)
+		label := Label{ID: cell(row, layout.id), Stratum: cell(row, layout.stratum), Group: cell(row, layout.group), Line: line}
+		outcome := cell(row, layout.outcome)
+		_, isHeader := layoutOf(row)
+		good, isOutcome := parseOutcome(outcome)
+
+		switch earlier, isRepeat := seen[label.ID]; {
+		case line <= layout.headerLine, isHeader, strings.HasPrefix(cell(row, 0), "#"), label.ID == "" && !isOutcome:
+		case slices.ContainsFunc(row, func(c string) bool {
+			return strings.Count(c, "\n") > 0 && strings.Count(c, string(layout.separator)) >= len(row)
+		}):
+			return nil, fmt.Errorf(":%d: a quote is not closed, so the next rows would be lost; close or remove it", line)
+		case label.ID == "":
+			return nil, fmt.Errorf(":%d: the row has an outcome but no id", line)
+		case slices.Contains(blanks, strings.ToLower(outcome)):
+			table.Unlabelled++
+		case !isOutcome:
+			return nil, fmt.Errorf(":%d: the outcome %q is none of 1/0, yes/no, pass/fail and true/false", line, outcome)
+		case isRepeat && earlier.Good != good:
+			return nil, fmt.Errorf(":%d: %s has the opposite outcome on line %d; keep one of them", line, label.ID, earlier.Line)
+		case !isRepeat:
+			label.Good = good
+			seen[label.ID], table.Labels = label, append(table.Labels, label)
+		}
+	}
+	if len(table.Labels) == 0 {
+		return nil, errors.New(": no row has an outcome")
+	}
+	return table, nil
+}
+
+func decode(data []byte) string {
+	decoded, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(decoded) { // Excel's plain "CSV"
+		decoded, _ = charmap.Windows1252.NewDecoder().Bytes(data) // every byte has a meaning
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "", "\x1a", "", "\ufeff", "").Replace(string(decoded))
+}
+
+func newReader(text string, separator rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
+	reader.TrimLeadingSpace = separator != '\t'
+	return reader
+}
+
+// cell takes off the marks with which spreadsheets keep an id from becoming a number.
+func cell(row []string, column int) string {
+	if column < 0 || column >= len(row) {
+		return ""
+	}
+	text := strings.TrimFunc(row[column], func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' })
+	return strings.Trim(strings.TrimPrefix(text, `="`), `"'`)
+}
+
+var (
+	goodWords = strings.Fields("yes y true t pass passed good success solved healthy ok wahr vrai verdadero")
+	badWords  = strings.Fields("no n false f fail failed bad failure unsolved unhealthy falsch faux falso")
+	blanks    = []string{"", "-", "?", "na", "n/a", "#n/a", "null", "none", "nan", "unknown", "abstain"}
+)
+
+func parseOutcome(text string) (good, ok bool) {
+	text = strings.ToLower(text)
+	if number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil {
+		return number == 1, number == 0 || number == 1
+	}
+	good = slices.Contains(goodWords, text)
+	return good, good || slices.Contains(badWords, text)
+}
