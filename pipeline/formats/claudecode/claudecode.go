@@ -109,13 +109,11 @@ func (f *file) add(r *row) {
 }
 
 // enterSession follows the ids of the main thread. A resumed session's file can
-// begin with rows of the session it continues, which are counted there.
+// begin with rows of the session it continues. They stay part of it, since the
+// earlier file may be gone, and the file takes the last id.
 func (f *file) enterSession(id string) {
 	if id == "" || f.sessionIDs[id] || f.sessionIDs[f.name] {
 		return
-	}
-	if f.main.ID != "" {
-		f.main.inheritSoFar()
 	}
 	f.main.ID, f.sessionIDs[id] = id, true
 }

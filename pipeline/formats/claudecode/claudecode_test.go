@@ -103,7 +103,7 @@ func TestProgressOfASubagentIsNotCounted(t *testing.T) {
 	logtest.Events(t, read(t, user("hi"), progress), "human: hi")
 }
 
-func TestResumedFileInheritsTheRowsOfTheSessionItContinues(t *testing.T) {
+func TestResumedFileKeepsTheRowsOfTheSessionItContinues(t *testing.T) {
 	t.Parallel()
 	const old = `"sessionId":"s0"`
 	rows := []string{
@@ -113,8 +113,8 @@ func TestResumedFileInheritsTheRowsOfTheSessionItContinues(t *testing.T) {
 	for _, name := range []string{"s1", "renamed", ""} {
 		s := logtest.Sessions(t, claudecode.Format, name, rows...)[0]
 		logtest.Equal(t, s.ID, "s1")
-		logtest.Equal(t, s.Tokens.Output, 7)
-		logtest.Events(t, s, "inherited human: before", "inherited assistant: a", "human: after", "assistant: b")
+		logtest.Equal(t, s.Tokens.Output, 107)
+		logtest.Events(t, s, "human: before", "assistant: a", "human: after", "assistant: b")
 	}
 }
 

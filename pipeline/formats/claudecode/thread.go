@@ -23,8 +23,6 @@ type thread struct {
 	// usage is by API message. One message is split over rows that repeat
 	// its usage, and the earlier rows can hold a partial count.
 	usage map[string]usage
-	// inherited counts the leading events that belong to another session.
-	inherited int
 }
 
 func newThread() *thread {
@@ -52,14 +50,6 @@ func (t *thread) add(r *row) {
 		t.Events[i].ID, t.Events[i].Time = r.UUID, r.Timestamp.At
 		t.Dir = cmp.Or(t.Dir, r.Dir)
 	}
-}
-
-// inheritSoFar turns what has been read into history that isn't counted again.
-func (t *thread) inheritSoFar() {
-	for ; t.inherited < len(t.Events); t.inherited++ {
-		t.Events[t.inherited].Inherited = true
-	}
-	t.usage, t.CostUSD = map[string]usage{}, nil
 }
 
 func (t *thread) addAssistant(r *row) {

@@ -63,13 +63,13 @@ func (o *origin) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 
 // A message is a row of the messages table, without the model's reasoning.
 type message struct {
-	Role         string          `json:"role"`
-	Content      content         `json:"content"`
-	ToolCalls    []chat.ToolCall `json:"tool_calls"`
-	ToolCallID   logfile.Text    `json:"tool_call_id"`
-	Time         logfile.Time    `json:"timestamp"`
-	FinishReason string          `json:"finish_reason"`
-	DisplayKind  string          `json:"display_kind"`
+	Role         string         `json:"role"`
+	Content      content        `json:"content"`
+	ToolCalls    chat.ToolCalls `json:"tool_calls"`
+	ToolCallID   logfile.Text   `json:"tool_call_id"`
+	Time         logfile.Time   `json:"timestamp"`
+	FinishReason string         `json:"finish_reason"`
+	DisplayKind  string         `json:"display_kind"`
 	// Observed is 1 on talk in a group chat that wasn't addressed to the agent.
 	Observed int `json:"observed"`
 
