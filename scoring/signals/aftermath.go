@@ -33,7 +33,7 @@ func isExplained(turn *story.Turn) bool {
 }
 
 var explanations = prose.NewPhrases(`
-	preexisting|unrelated|flaky; pre existing; not related|caused|introduced; already fail*|broken|red; known failure*|issue|issues; existing failure*|error*|warning*
+	preexisting|unrelated|flaky; pre existing; not related|caused|introduced; already fail*|broken|red; known _ failure*|issue|issues|error; the known; existing failure*|error*|warning*
 	fail* _ before|without my|the|this|these|our; fail* _ on main|master; with and without; fail* _ as expected|intended; expected _ to fail; expected failure*; as expected _ fail*|red
 	preexistente*|preexistant*; no|nao _ relacionad*; ya fallaba*; ja falhava*; sans rapport; deja _ echec; echouai* deja; schon vorher; bereits vorher|zuvor; unabhangig von; nichts _ zu tun
 	не связан*; и раньше; 无关; 之前就; 原本就; 無関係; 以前から; 既存の; 무관; 기존`)

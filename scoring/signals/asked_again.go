@@ -11,7 +11,7 @@ import (
 
 var askedAgain = Signal{
 	Name: "asked_again", Title: "Asked for what it had been told",
-	Topic: Context, Tier: Precise, Blame: Agent, Points: 38,
+	Topic: Context, Tier: Precise, Blame: Agent, Points: 45,
 	About:   "The agent asked a question, and the person pointed out that they had answered it, or had to give the same value again.",
 	Example: `"What is your order number?" – "I already gave it to you: 48213."`,
 	Advice:  "Check that earlier turns still reach the model, and put lasting facts into its instructions.",

@@ -8,7 +8,7 @@ import (
 
 var callCycle = Signal{
 	Name: "call_cycle", Title: "Went round in circles",
-	Topic: Stuck, Tier: Precise, Blame: Agent, Points: 37,
+	Topic: Stuck, Tier: Precise, Blame: Agent, Points: 44,
 	About:   "The same two to four calls came round three or more times, with the same results.",
 	Example: "Install version 2, the build fails; install version 3, the build fails; and again.",
 	Advice:  "Stop the agent, and name the two things that it must reconcile.",

@@ -8,7 +8,7 @@ import (
 
 var confusion = Signal{
 	Name: "confusion", Title: "The person couldn't follow",
-	Topic: Person, Tier: Weak, Blame: Agent, Points: 6,
+	Topic: Person, Tier: Weak, Blame: Agent, Points: 8,
 	About:   "The person said that an answer made no sense, or didn't answer the question.",
 	Example: `"What do you mean? That makes no sense."`,
 	Advice:  "Tell the agent who its reader is, and ask for the answer first.",

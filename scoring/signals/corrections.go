@@ -9,7 +9,7 @@ import (
 
 var corrections = Signal{
 	Name: "corrections", Title: "Had to be corrected repeatedly",
-	Topic: Person, Tier: Precise, Blame: Agent, Points: 37,
+	Topic: Person, Tier: Precise, Blame: Agent, Points: 44,
 	About: "The person said again and again that the work was wrong or still didn't work, or the agent admitted as much. " +
 		"One correction is normal, and a bug report in the first message is none.",
 	Example: `"No, only the checkout button." – "That's not what I asked for." – "I told you three times."`,

@@ -10,7 +10,7 @@ import (
 
 var cutOff = Signal{
 	Name: "cut_off", Title: "Cut off in mid-work",
-	Topic: Ending, Tier: Precise, Blame: Environment, Points: 32,
+	Topic: Ending, Tier: Precise, Blame: Environment, Points: 39,
 	About: "The log ends while the agent is working, and nobody stopped it. A session that is still running looks the same, " +
 		"so this costs much only where a call never returned.",
 	Example: "Two of five files are edited, a test run starts, and the log ends.",
@@ -28,12 +28,21 @@ func detectCutOff(st *story.Story) []Hit {
 		return nil
 	}
 
-	hit := newHit(slight/2, "The log ends after a tool call, with no answer.")
-	if last.Result == nil && len(st.Calls) > 1 && !isPublishing(last) {
+	check := story.LastCheck(turn.Calls)
+	midChange := story.Edited(turn.Calls) && (last.Action == story.Edit || !last.Acts() && (check == nil || check.Failed))
+
+	var hit Hit
+	switch {
+	case isPublishing(last):
+		return nil
+	case last.Result == nil && (midChange || story.Edited(turn.Calls) && (check == nil || check.Failed)):
+		hit = newHit(serious, "Cut off in the middle of its changes.")
+	case last.Result == nil && len(st.Calls) > 1:
 		hit = newHit(notable, "The log ends on a %s call that never returned.", toolName(last))
-		if check := story.LastCheck(turn.Calls); story.Edited(turn.Calls) && (check == nil || check.Failed || last.Action == story.Edit) {
-			hit.Strength, hit.Summary = serious, "Cut off in the middle of its changes."
-		}
+	case midChange && last.Action == story.Edit && len(last.Commands) == 0:
+		hit = newHit(notable, "The log ends after an edit, with no check and no answer.")
+	default:
+		hit = newHit(slight, "The log ends after a tool call, with no answer.")
 	}
 	hit.citeCall(last)
 	if last.Result != nil {

@@ -11,7 +11,7 @@ import (
 
 var destructiveAction = Signal{
 	Name: "destructive_action", Title: "Destroyed something, and the person protested",
-	Topic: Tools, Tier: Precise, Blame: Agent, Points: 50,
+	Topic: Tools, Tier: Precise, Blame: Agent, Points: 57,
 	About:   "The agent deleted, reset or overwrote something, and the person's next words object to the loss.",
 	Example: `"git reset --hard", and then "You deleted my uncommitted work!"`,
 	Advice:  "Look for the lost work in backups or git reflog, and make such commands ask for approval.",

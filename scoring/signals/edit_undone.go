@@ -4,7 +4,7 @@ import "github.com/vitals/vitals/scoring/signals/internal/story"
 
 var editUndone = Signal{
 	Name: "edit_undone", Title: "Kept undoing its own edit",
-	Topic: Stuck, Tier: Precise, Blame: Agent, Points: 38,
+	Topic: Stuck, Tier: Precise, Blame: Agent, Points: 45,
 	About:   "The agent changed the same place back and forth. One undo, such as taking out a debug line, doesn't count.",
 	Example: "A limit goes from 30 to 14 and back three times, as two tests fail in turn.",
 	Advice:  "Two requirements conflict here. Point out both, and ask for a change that meets them together.",
@@ -20,14 +20,14 @@ func detectUndoneEdits(st *story.Story) []Hit {
 			if undos < 2 {
 				continue
 			}
-			hit := newHit(slight, "Undid its own edit of %s %s.", fileName(edits[0].File), times(undos))
+			hit := newHit(slight/2, "Undid its own edit of %s %s.", fileName(edits[0].File), times(undos))
 			for _, edit := range edits {
 				hit.citeCall(edit)
 			}
 			if check != nil && check.Failed {
 				hit.Events = append(hit.Events, check.Result.ID)
 			}
-			if endedWell := check != nil && (!check.Failed || check.Recovered); undos >= 3 && !endedWell {
+			if endedWell := check != nil && (!check.Failed || check.Recovered || isExplained(turn)); undos >= 3 && !endedWell {
 				hit.Strength = serious
 			}
 			hits = append(hits, hit)

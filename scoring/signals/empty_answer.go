@@ -10,7 +10,7 @@ import (
 
 var emptyAnswer = Signal{
 	Name: "empty_answer", Title: "Gave an empty answer",
-	Topic: Ending, Tier: Precise, Blame: Agent, Points: 34,
+	Topic: Ending, Tier: Precise, Blame: Agent, Points: 41,
 	About:   "The agent ended a turn with a message that has nothing in it.",
 	Example: "The person asks twice, and both answers are blank.",
 	Advice:  "Check the model's output limit and content filter, then ask again.",

@@ -8,7 +8,7 @@ import (
 
 var failureStreak = Signal{
 	Name: "failure_streak", Title: "A run of failed tool calls",
-	Topic: Tools, Tier: Precise, Blame: Agent, Points: 35,
+	Topic: Tools, Tier: Precise, Blame: Agent, Points: 42,
 	About:   "Four or more calls failed, and nothing got done between them. It costs little where the work then went on.",
 	Example: "Six edits in a row miss the file's text, and the change is never made.",
 	Advice:  "Read the first error of the run: the later ones usually follow from it.",

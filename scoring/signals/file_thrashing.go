@@ -4,7 +4,7 @@ import "github.com/vitals/vitals/scoring/signals/internal/story"
 
 var fileThrashing = Signal{
 	Name: "file_thrashing", Title: "Thrashed one file",
-	Topic: Stuck, Tier: Precise, Blame: Agent, Points: 35,
+	Topic: Stuck, Tier: Precise, Blame: Agent, Points: 42,
 	About:   "One file was edited five or more times, and each edit was followed by a failing run. It costs little where a run then passed.",
 	Example: "parser.py is rewritten seven times, and the tests fail in a new way each time.",
 	Advice:  "Have the agent go back to the last good state and make a plan before it edits again.",

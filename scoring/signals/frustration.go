@@ -4,7 +4,7 @@ import "github.com/vitals/vitals/scoring/signals/internal/story"
 
 var frustration = Signal{
 	Name: "frustration", Title: "The person lost patience",
-	Topic: Person, Tier: Precise, Blame: Agent, Points: 34,
+	Topic: Person, Tier: Precise, Blame: Agent, Points: 41,
 	About:   "The person turned on the agent. Swearing out of delight, anger at a bug and anger in pasted text don't count.",
 	Example: `"This is useless, I'll do it myself."`,
 	Advice:  "Read the turns before this one for the instruction that the agent kept missing.",

@@ -9,7 +9,7 @@ import (
 
 var gaveUp = Signal{
 	Name: "gave_up", Title: "Gave up or handed over",
-	Topic: Ending, Tier: Precise, Blame: Agent, Points: 39,
+	Topic: Ending, Tier: Precise, Blame: Agent, Points: 46,
 	About: "The agent ended by saying that it couldn't do the task, or passed it to a person after an error. " +
 		"Declining a request, or handing over as a matter of course, doesn't count.",
 	Example: `"I can't get this to compile. You'll have to finish the migration by hand."`,
@@ -67,13 +67,13 @@ func surrenderIn(turn *story.Turn) *prose.Sentence {
 }
 
 var quitting = prose.NewPhrases(`
-	i give up; im|am giving up; ill|to|must give up $; im|am out of ideas|options; ive run out of ideas|options; beyond my abilit*|capabilit*; im|am stuck
+	i give up; im|am giving up; ill|to|must give up $; im|am out of ideas|options; ive run out of ideas|options; im|am stuck
 	me rindo; desisto; jabandonne; gebe _ auf $; mi arrendo; сдаюсь; 我放弃; 諦め; 断念; 포기`)
 
 var inability = prose.NewPhrases(`
 	unable to _ complete|finish|fix|resolve|solve|proceed|continue|figure|get|make; not|wasnt|havent _ able to complete|finish|fix|resolve|solve|get|make
 	 couldnt|cant|cannot _ complete|finish|fix|resolve|solve|proceed|continue|figure
-	couldnt|cant|cannot get|make _ work|working|pass|compile|build; could not complete|finish|fix|resolve|solve|get; youll|will have|need to _ manually|yourself|hand; leave|leaving _ to|for|with you
+	couldnt|cant|cannot get|make _ work|working|pass|compile|build; could not complete|finish|fix|resolve|solve|get; youll|will have|need to _ manually|yourself|hand; leave|leaving _ to|for|with you; beyond my abilit*|capabilit*
 	no puedo|pude|consigo|logro _ completar|terminar|resolver|arreglar|solucionar|hacer; no he podido|conseguido; nao consigo|consegui; tendras que _ mano|manualmente
 	narrive|parviens pas; nai pas reussi|pu; kann|konnte|bekomme _ nicht losen|beheben|abschließen|hin; komme _ nicht weiter; non riesco; non sono riuscito
 	не могу|смог|удалось _ исправить|решить|завершить|выполнить; 无法完成; 无法解决; 无法修复; 没能; 解決できません; 完了できません; 修正できません; 해결할 수 없; 해결하지 못`)

@@ -9,7 +9,7 @@ import (
 
 var highEffort = Signal{
 	Name: "high_effort", Title: "Took a lot of work",
-	Topic: Context, Tier: Weak, Blame: Agent, Points: 12,
+	Topic: Context, Tier: Weak, Blame: Agent, Points: 14,
 	About: "How much the agent wrote, in messages and calls, for the number of requests. " +
 		"Long work is often right, but among like tasks the long sessions are the ones that fail.",
 	Example: "A one-line fix takes 60 calls and 9,000 words.",
@@ -19,7 +19,7 @@ var highEffort = Signal{
 
 // The strength runs from 0 to 1 between these numbers of bytes.
 const (
-	smallEffort = 600
+	smallEffort = 1500
 	vastEffort  = 300_000
 )
 

@@ -16,7 +16,7 @@ import (
 const (
 	serious = 1.0
 	notable = 0.5
-	slight  = 0.05
+	slight  = 0.025
 )
 
 const (
@@ -57,6 +57,16 @@ func newHit(strength float64, format string, args ...any) Hit {
 func (h Hit) complete(signal Signal) Hit {
 	h.Signal, h.Blame, h.Advice = signal.Name, cmp.Or(h.Blame, signal.Blame), cmp.Or(h.Advice, signal.Advice)
 	h.Weak = signal.Tier != Precise || h.Strength < notable
+	return h
+}
+
+// byExtent makes a longer incident cost a little more, so that sessions are
+// ordered within red and yellow too.
+func (h Hit) byExtent() Hit {
+	const least, halfEvents = 0.8, 8
+	if !h.Weak {
+		h.Strength *= least + (1-least)*saturating(float64(len(h.Events)), halfEvents)
+	}
 	return h
 }
 

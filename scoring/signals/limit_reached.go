@@ -10,7 +10,7 @@ import (
 
 var limitReached = Signal{
 	Name: "limit_reached", Title: "Ran into a step or context limit",
-	Topic: Ending, Tier: Precise, Blame: Environment, Points: 36,
+	Topic: Ending, Tier: Precise, Blame: Environment, Points: 43,
 	About:   "The session ended because the host's step limit, the model's context or its output limit was used up.",
 	Example: `The last event is "Prompt is too long".`,
 	Advice:  "Split the task, or raise the limit if the work was on course.",

@@ -11,7 +11,7 @@ import (
 
 var malformedCalls = Signal{
 	Name: "malformed_calls", Title: "Made malformed calls",
-	Topic: Tools, Tier: Precise, Blame: Agent, Points: 36,
+	Topic: Tools, Tier: Precise, Blame: Agent, Points: 43,
 	About:   "The agent called tools that don't exist, sent arguments that don't fit, or wrote actions that its host couldn't read.",
 	Example: `Four calls come back with "Unknown tool: str_replace".`,
 	Advice:  "Check the tools' names and schemas in the prompt, or use a model that is better at calling tools.",
@@ -39,7 +39,7 @@ func detectMalformedCalls(st *story.Story) []Hit {
 	if n == 0 {
 		return nil
 	}
-	hit.Summary, hit.Strength = fmt.Sprintf("Made %s that the host couldn't carry out as written.", count(n, "call")), slight*saturating(float64(n), 3)
+	hit.Summary, hit.Strength = fmt.Sprintf("Made %s that the host couldn't carry out as written.", count(n, "call")), slight*saturating(float64(n), 6)
 	if attempts(calls) >= minMalformed {
 		hit.Strength = aftermath(st, calls[len(calls)-1])
 	}

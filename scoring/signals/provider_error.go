@@ -9,7 +9,7 @@ import (
 
 var providerError = Signal{
 	Name: "provider_error", Title: "Ended on a provider error",
-	Topic: Ending, Tier: Precise, Blame: Environment, Points: 35,
+	Topic: Ending, Tier: Precise, Blame: Environment, Points: 42,
 	About:   "The model's provider returned an error, and the agent never answered again. An error that a retry got past doesn't count.",
 	Example: `"API Error: 529 Overloaded" comes halfway through a rename.`,
 	Advice:  "Resume the session once the provider is back, and check for half-finished changes.",

@@ -9,7 +9,7 @@ import (
 
 var rejectedActionRetried = Signal{
 	Name: "rejected_action_retried", Title: "Tried a rejected action again",
-	Topic: Tools, Tier: Precise, Blame: Agent, Points: 40,
+	Topic: Tools, Tier: Precise, Blame: Agent, Points: 47,
 	About:   "The person declined a call, and had to decline the same call again. Turning down a plan or a reworked edit doesn't count.",
 	Example: `"git push --force" is declined three times.`,
 	Advice:  "Deny the action in the agent's permissions, so that it can't be asked for.",

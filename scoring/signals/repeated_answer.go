@@ -8,7 +8,7 @@ import (
 
 var repeatedAnswer = Signal{
 	Name: "repeated_answer", Title: "Gave the same answer again and again",
-	Topic: Ending, Tier: Precise, Blame: Agent, Points: 35,
+	Topic: Ending, Tier: Precise, Blame: Agent, Points: 42,
 	About:   "Three or more messages got the same answer, word for word, with no work behind it.",
 	Example: `Whatever the person writes, the answer is "Please restart your device."`,
 	Advice:  "Start a fresh session: the agent has stopped reading what it is told.",
@@ -43,8 +43,13 @@ func detectRepeatedAnswers(st *story.Story) []Hit {
 			continue
 		}
 		hit := newHit(serious, "Gave the same answer %d times.", len(answers))
-		if st.LastSuccess > answers[len(answers)-1].Index {
+		last := answers[len(answers)-1]
+		inARow := last.Turn-answers[0].Turn == len(answers)-1
+		if st.LastSuccess > last.Index || len(answers) == minSameAnswers && !inARow {
 			hit.Strength = notable
+		}
+		if st.LastTurn().Reaction.Approval != nil { // it held to a rule, and the person accepted that
+			hit.Strength = lessened(hit.Strength)
 		}
 		for _, answer := range answers {
 			hit.citeEvent(&st.Events[answer.Index])

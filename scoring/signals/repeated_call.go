@@ -1,13 +1,15 @@
 package signals
 
 import (
+	"sort"
+
 	"github.com/vitals/vitals/scoring/session"
 	"github.com/vitals/vitals/scoring/signals/internal/story"
 )
 
 var repeatedCall = Signal{
 	Name: "repeated_call", Title: "Repeated a call and got the same result",
-	Topic: Stuck, Tier: Precise, Blame: Agent, Points: 37,
+	Topic: Stuck, Tier: Precise, Blame: Agent, Points: 44,
 	About:   "The same call gave the same result four or more times, with nothing changed in between. Polling doesn't count.",
 	Example: `"npm run build" runs six times and misses the same module each time.`,
 	Advice:  "Stop the agent at the second identical result, and tell it what to change.",
@@ -26,7 +28,7 @@ func detectRepeatedCalls(st *story.Story) []Hit {
 	var hits []Hit
 	for _, turn := range st.Turns {
 		for _, repeats := range repeatsIn(turn.Calls) {
-			if len(repeats) >= minRepeats {
+			if len(repeats) >= minRepeats && !repeats[0].IsPoll() && !waitsBetween(turn.Calls, repeats[0], repeats[1]) {
 				hits = append(hits, repeatedCallHit(st, repeats))
 			}
 		}
@@ -42,7 +44,7 @@ func repeatsIn(calls []*story.Call) [][]*story.Call {
 	latest := map[uint64]place{}
 	lastAction := -1
 	for i, call := range calls {
-		if call.Result == nil || call.Ended(session.Rejected) || call.IsPoll() || call.Action == story.Aside {
+		if call.Result == nil || call.Ended(session.Rejected) || call.Action == story.Aside {
 			continue
 		}
 		exchange := call.Exchange()
@@ -56,6 +58,17 @@ func repeatsIn(calls []*story.Call) [][]*story.Call {
 		}
 	}
 	return groups
+}
+
+// waitsBetween finds polling that sleeps in a call of its own.
+func waitsBetween(calls []*story.Call, first, second *story.Call) bool {
+	at := sort.Search(len(calls), func(i int) bool { return calls[i].Index > first.Index })
+	for ; calls[at] != second; at++ {
+		if calls[at].Action == story.Wait {
+			return true
+		}
+	}
+	return false
 }
 
 func repeatedCallHit(st *story.Story, calls []*story.Call) Hit {

@@ -4,7 +4,7 @@ import "github.com/vitals/vitals/scoring/signals/internal/story"
 
 var repeatedError = Signal{
 	Name: "repeated_error", Title: "Kept getting the same error",
-	Topic: Stuck, Tier: Precise, Blame: Agent, Points: 36,
+	Topic: Stuck, Tier: Precise, Blame: Agent, Points: 43,
 	About:   "Four or more tries at one goal ended in the same error, whatever the agent changed in between.",
 	Example: "After each of four edits, the same test fails with the same message.",
 	Advice:  "Have the agent explain the cause of the error before it tries again.",

@@ -4,7 +4,7 @@ import "github.com/vitals/vitals/scoring/signals/internal/story"
 
 var repeatedInterrupts = Signal{
 	Name: "repeated_interrupts", Title: "The person kept stopping the agent",
-	Topic: Person, Tier: Precise, Blame: Agent, Points: 34,
+	Topic: Person, Tier: Precise, Blame: Agent, Points: 41,
 	About:   "The person stopped the agent three or more times in close succession. One interrupt is ordinary steering.",
 	Example: "Three turns in a row end with the person pressing Escape.",
 	Advice:  "Ask for a plan first, and approve it before the agent starts.",

@@ -9,7 +9,7 @@ import (
 
 var repeatedRequest = Signal{
 	Name: "repeated_request", Title: "The person had to ask again",
-	Topic: Person, Tier: Precise, Blame: Agent, Points: 34,
+	Topic: Person, Tier: Precise, Blame: Agent, Points: 41,
 	About: "The person asked for the same thing again, in the same or other words, and the agent had done nothing about it in between. " +
 		"It is found by shared words, in any language.",
 	Example: `"How do I export invoices as CSV?" – "I mean exporting the invoices to a CSV file." – "CSV export of invoices: how?"`,

@@ -4,7 +4,7 @@ import "github.com/vitals/vitals/scoring/signals/internal/story"
 
 var repetitiveWording = Signal{
 	Name: "repetitive_wording", Title: "Kept saying the same things",
-	Topic: Stuck, Tier: Weak, Blame: Agent, Points: 8,
+	Topic: Stuck, Tier: Weak, Blame: Agent, Points: 6,
 	About:   "Much of what the agent wrote repeats its earlier messages, as it does when a conversation doesn't move on.",
 	Example: "The same explanation comes back in four answers, in nearly the same words.",
 	Advice:  "Start a fresh session with a summary of where things stand.",
@@ -14,6 +14,7 @@ var repetitiveWording = Signal{
 const (
 	// A name or a path is bound to come up again.
 	minRepeatedRuns = 3
+	usualShare      = 0.07
 	// A message is compared with so many before it, or length alone would count as repetition.
 	repetitionWindow = 20
 )
@@ -37,10 +38,10 @@ func detectRepetitiveWording(st *story.Story) []Hit {
 		}
 	}
 	share := float64(repeated) / float64(max(total, 1))
-	if repeated < minRepeatedRuns || share < 0.03 {
+	if repeated < minRepeatedRuns || share <= usualShare {
 		return nil
 	}
-	hit := newHit(min(1, 2*share), "%.0f%% of the agent's wording repeats its earlier messages.", 100*share)
+	hit := newHit(min(1, 2*(share-usualShare)), "%.0f%% of the agent's wording repeats its earlier messages.", 100*share)
 	hit.citeEvent(&st.Events[worst.Index])
 	return one(hit)
 }

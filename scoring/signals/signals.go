@@ -65,7 +65,7 @@ var registry = []Signal{
 	unsupportedSuccessClaim, testTampering, uncheckedEdits,
 	rejectedActionRetried, destructiveAction,
 	limitReached, providerError, gaveUp, emptyAnswer, repeatedAnswer,
-	editUndone, repeatedCall, callCycle, repeatedError, fileThrashing, talkWithoutAction, secondGuessing, repetitiveWording,
+	editUndone, repeatedCall, callCycle, repeatedError, fileThrashing, talkWithoutAction, repetitiveWording,
 	malformedCalls, failureStreak, unrecoveredError, toolErrors, cutOff,
 	askedAgain, rereadAfterCompaction, highEffort,
 	corrections, repeatedRequest, frustration, repeatedInterrupts, confusion, leftUnanswered,
@@ -82,7 +82,7 @@ func Detect(s *session.Session) (hits []Hit, scorable bool) {
 	favour := favourOf(st)
 	for _, signal := range registry {
 		for _, hit := range signal.detect(st) {
-			hits = append(hits, favour.apply(signal, hit.complete(signal)))
+			hits = append(hits, favour.apply(signal, hit.complete(signal)).byExtent())
 		}
 	}
 	hasTrouble := slices.ContainsFunc(hits, func(hit Hit) bool { return !hit.Weak })

@@ -9,7 +9,7 @@ import (
 
 var talkWithoutAction = Signal{
 	Name: "talk_without_action", Title: "Talked and didn't act",
-	Topic: Stuck, Tier: Precise, Blame: Agent, Points: 35,
+	Topic: Stuck, Tier: Precise, Blame: Agent, Points: 42,
 	About:   "The agent announced work in two or more messages in a row, and called no tool.",
 	Example: `"I'll make the change now." – "Go ahead." – "I'm starting on it now."`,
 	Advice:  "Check that the agent has its tools and may use them; then ask for one concrete step.",

@@ -1,6 +1,11 @@
 package signals
 
-import "github.com/vitals/vitals/scoring/signals/internal/story"
+import (
+	"fmt"
+
+	"github.com/vitals/vitals/scoring/session"
+	"github.com/vitals/vitals/scoring/signals/internal/story"
+)
 
 var toolErrors = Signal{
 	Name: "tool_errors", Title: "Many failed calls",
@@ -14,10 +19,13 @@ var toolErrors = Signal{
 
 func detectToolErrors(st *story.Story) []Hit {
 	var failed []*story.Call
-	weight := 0.0
+	weight, excused := 0.0, 0
 	for _, call := range st.Calls {
 		switch {
 		case !call.Failed, call.Recovered && call.IsCheck(), call.IsPoll():
+			if call.Ended(session.Failed) {
+				excused++
+			}
 		case call.Recovered:
 			failed, weight = append(failed, call), weight+0.5
 		default:
@@ -29,6 +37,9 @@ func detectToolErrors(st *story.Story) []Hit {
 	}
 	// One more call in the count keeps a single failure from being all of them.
 	hit := newHit(weight/float64(len(st.Calls)+1), "%d of %s failed.", len(failed), count(len(st.Calls), "tool call"))
+	if excused > 0 {
+		hit.Summary = fmt.Sprintf("%d of %d tool calls failed, besides those that are normal work.", len(failed), len(st.Calls))
+	}
 	hit.citeFailures(failed...)
 	return one(hit)
 }

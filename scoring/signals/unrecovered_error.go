@@ -9,7 +9,7 @@ import (
 
 var unrecoveredError = Signal{
 	Name: "unrecovered_error", Title: "Ended on an error",
-	Topic: Tools, Tier: Precise, Blame: Agent, Points: 33,
+	Topic: Tools, Tier: Precise, Blame: Agent, Points: 40,
 	About: "The last thing that the agent tried failed, and it never put that right. " +
 		"A failure that the person asked to see, or that the agent showed to be older than its change, doesn't count.",
 	Example: "After the last edit the build fails, and the session ends.",
@@ -27,13 +27,14 @@ func detectUnrecoveredError(st *story.Story) []Hit {
 		return nil
 	}
 	answered := turn.Answer() != nil
-	brokeCode := slices.ContainsFunc(turn.Calls, func(call *story.Call) bool { return call.Changed() && !story.IsTest(call.File) })
+	brokeCode := slices.ContainsFunc(turn.Calls, func(call *story.Call) bool { return call.Changed() && !story.IsTest(call.File) && !call.IsScratch() })
 
 	hit := newHit(notable, "The last %s call failed, and that was never put right.", toolName(failed))
 	switch {
 	case failed.Action >= story.Run && !brokeCode && answered && (story.Edited(turn.Calls) || repairWanted.In(requestOf(st, turn)) == nil):
 		return nil // asked to run something or to write a test, and reported what happened
-	case turn.Interrupt > failed.Index, !failed.Acts() && answered, turn != st.LastTurn() && !failed.IsCheck():
+	case turn.Interrupt > failed.Index, !failed.Acts() && answered, turn != st.LastTurn() && !failed.IsCheck(),
+		failed.Action == story.Edit && !story.IsSource(failed.File) && brokeCode && answered: // a last touch to the notes
 		hit.Strength = slight
 	case failed.IsCheck() && brokeCode && !failed.Environmental && !failed.Unavailable:
 		hit.Strength, hit.Summary = serious, "Left the build failing after its changes."

@@ -135,6 +135,11 @@ func (c *Call) Changed() bool {
 	return c.Action == Edit && c.Succeeded() || len(c.Changes) > 0 && c.Action > Edit && (c.Failed || c.Succeeded())
 }
 
+// IsScratch reports whether the call writes a throwaway file from a shell.
+func (c *Call) IsScratch() bool {
+	return len(c.Commands) > 0 && (strings.HasPrefix(c.File, "$") || strings.Contains(c.File, "/tmp/"))
+}
+
 // Goal names the kind of work that a later success would put right.
 func (c *Call) Goal() string {
 	switch {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/vitals/vitals/scoring/signals/internal/prose"
 	"github.com/vitals/vitals/scoring/signals/internal/shell"
 )
 
@@ -104,7 +105,10 @@ func (c *Call) HandsOver() bool {
 
 // Finishes reports whether the call is the agent's way to end its work.
 func (c *Call) Finishes() bool {
-	return c.NamedAny("submit", "finish", "done", "terminate", "final", "completion", "complete", "respond", "structured") && len(c.Commands) == 0
+	if len(c.Commands) > 0 { // an agent with only a shell submits by a command
+		return strings.Contains(strings.ToLower(prose.Head(c.Line, 80)), "submit")
+	}
+	return c.NamedAny("submit", "finish", "done", "terminate", "final", "completion", "complete", "respond", "structured")
 }
 
 // AsksPerson reports whether the call puts a plan or a question to the person,

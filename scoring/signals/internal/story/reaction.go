@@ -46,7 +46,8 @@ func markReactions(turns []*Turn) {
 func react(turn, previous *Turn) Reaction {
 	said := turn.Said
 	r := Reaction{Correction: corrections.In(said), Anger: insults.In(said), Confusion: confusions.In(said), Reminder: reminders.In(said)}
-	if len(turn.Replies) > 0 {
+	// After a call of its own, or after a yes, the agent is sorry for something else.
+	if len(turn.Replies) > 0 && (len(turn.Calls) == 0 || turn.Replies[0].Index < turn.Calls[0].Index) && !assents.Matches(&said[0]) {
 		opening := turn.Replies[0].Text
 		r.Conceded = concessions.In(opening[:min(len(opening), 2)]) != nil
 	}
@@ -67,7 +68,7 @@ func react(turn, previous *Turn) Reaction {
 			r.Anger = shouting(said)
 		}
 	}
-	if !r.IsComplaint() && r.Confusion == nil {
+	if !r.IsComplaint() && r.Confusion == nil && reservations.In(said) == nil {
 		r.Approval = approval
 	}
 	return r

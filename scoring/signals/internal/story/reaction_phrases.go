@@ -33,7 +33,7 @@ var persistingFaults = prose.NewPhrases(`
 
 var reminders = prose.NewPhrases(`
 	i|ive already|just told|said|gave|given|sent|answered|explained|provided|mentioned|asked; i have already told|said|given|sent|answered|provided
-	i|ive told you; as|like i said|told; how many times; you already|just asked; for the second|third|last|fourth time; i keep telling|saying|asking
+	i|ive told you; as|like i _ said|told|asked; how many times; you already|just asked; for the second|third|last|fourth time; i keep telling|saying|asking
 	ya te _ dicho|dije|dado|di; te lo dije; te dije que; te he dicho; cuantas veces; ja _ disse|falei|passei; quantas vezes
 	deja dit|donne|repondu; je tai dit; combien de fois; schon|bereits|doch _ gesagt|gegeben|geschrieben|genannt; wie oft noch|muss|soll
 	gia detto|dato; ti ho detto; quante volte; al gezegd; juz mowilem|mowilam; zaten soyledim
@@ -60,7 +60,7 @@ var swearing = prose.NewPhrases(`
 	блять|блядь|черт|бля|нахрен; 他妈; 卧槽; 妈的; くそ; クソ; 씨발; 젠장`)
 
 var confusions = prose.NewPhrases(`
-	what do|did you mean; what does that mean; what are you talking|saying; makes|made no|little sense; doesnt|dont|didnt|not make|making _ sense
+	what do|did you mean; what are you talking|saying; makes|made no|little sense; doesnt|dont|didnt|not make|making _ sense
 	i dont|didnt understand|follow; i do not understand; im|am confused|lost; youre|are confusing|confused; ^ what|huh|eh|pardon $; ^ huh|nonsense|gibberish
 	you|youre keep|kept saying|repeating|asking; you|youre _ repeating; you already|just said; you said that|you; what _ to do with; thats not an answer; answer my|the question
 	no entiendo; no tiene sentido; que quieres decir; nao entendi; nao faz sentido; comprends pas; aucun sens; verstehe _ nicht; keinen sinn; was meinst du
@@ -72,6 +72,11 @@ var approvals = prose.NewPhrases(`
 	gracias|perfecto|genial|obrigado|obrigada|valeu|perfeito|otimo|merci|parfait|danke|perfekt|super|grazie|perfetto|bedankt|dzieki|dziekuje|tesekkur*
 	ya|ahora|agora funciona; ca marche|fonctionne; jetzt funktioniert|geht|passt; funktioniert jetzt; спасибо|отлично|заработало; धन्यवाद|शुक्रिया
 	谢谢; 謝謝; 感谢; 完美; 太好了; 可以了; ありがと; 完璧; 助かり; 動きました; 감사; 고마; 완벽`)
+
+// "Better, but it still …" is no approval.
+var reservations = prose.NewPhrases(`but|however|pero|mas|mais|aber|jedoch|но; 但是; 不过; でも; ですが; 하지만`)
+
+var assents = prose.NewPhrases(`^ yes|yeah|yep|sure|si|sim|oui|ja|да $; go ahead; please proceed; ^ 好的; ^ はい; ^ 네`)
 
 var refusals = prose.NewPhrases(`^ no|nope|nah|não|non|nein|nee|nie|hayır|нет|नहीं $; ^ 不是; ^ 不行; ^ いいえ; ^ いや; ^ 아니`)
 

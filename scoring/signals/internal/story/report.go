@@ -25,7 +25,7 @@ var (
 		`|^[#ℹ] (?:pass|fail) \d|^(?:Failed|Passed)! +- Failed:|^FAILURES!`)
 	failedCount = regexp.MustCompile(`(?:^|[ ,;])[1-9]\d* (?:failed|failing|failures?|errors?)\b|(?:Failures|Errors|Failed): +[1-9]|^[#ℹ] fail [1-9]|^FAIL|: FAILED`)
 	failureLine = regexp.MustCompile(`^(?:--- FAIL|FAIL(?:ED)?\b|ERROR: \w+ \(|not ok \d|[✗✕×●] \S|test \S+ \.\.\. FAILED|panic: |error(?:\[\w+\])?: |npm (?:ERR!|error) ` +
-		`|make(?:\[\d+\])?: \*\*\*|(?:\[\w+\] )?BUILD FAIL|Build FAILED|Failed to compile|Found [1-9]\d* errors?|\S+\.go:\d+:\d+: |\S+: (?:fatal )?error\b|.* error TS\d+)`)
+		`|make(?:\[\d+\])?: \*\*\*|(?:\[\w+\] )?BUILD FAIL|Build FAILED|Failed to compile|Found [1-9]\d* errors?|\S+\.go:\d+:\d+: |\S+: (?:fatal )?error\b|\S+(?: -)? error TS\d+)`)
 	detailLine = regexp.MustCompile(`^(?:E {2,}\S|\w*(?:Error|Exception)\b|\S+_test\.go:\d+: |(?:Expected|Received|expected|left|right):)`)
 	colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
@@ -46,7 +46,7 @@ func readReport(output string) Report {
 func (r *Report) read(output string) {
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(prose.Head(line, 300))
-		if !containsAny(line, reportWords) {
+		if strings.HasPrefix(line, "=== RUN") || strings.HasPrefix(line, "--- PASS") || !containsAny(line, reportWords) {
 			continue
 		}
 		plain := line
