@@ -1,7 +1,10 @@
 package signals
 
 import (
+	"slices"
+
 	"github.com/vitals/vitals/scoring/signals/internal/prose"
+	"github.com/vitals/vitals/scoring/signals/internal/shell"
 	"github.com/vitals/vitals/scoring/signals/internal/story"
 )
 
@@ -23,7 +26,10 @@ func aftermath(st *story.Story, last *story.Call) float64 {
 // isExplained reports whether the agent's closing messages show that a failing
 // check is expected or is not its doing.
 func isExplained(turn *story.Turn) bool {
-	const closing = 4
+	const closing, lastCalls = 4, 6
+	if turn.Answer() != nil && slices.ContainsFunc(turn.Calls[max(len(turn.Calls)-lastCalls, 0):], failsWithoutChange) {
+		return true
+	}
 	for _, reply := range turn.Replies[max(len(turn.Replies)-closing, 0):] {
 		if explanations.In(reply.Text) != nil {
 			return true
@@ -32,11 +38,24 @@ func isExplained(turn *story.Turn) bool {
 	return false
 }
 
+// failsWithoutChange is true of a failing check of the code as it was before.
+func failsWithoutChange(call *story.Call) bool {
+	return call.IsCheck() && call.Failed && slices.ContainsFunc(call.Commands, func(command shell.Command) bool {
+		return command.Program == "git" && slices.Contains([]string{"stash", "worktree"}, command.Subcommand())
+	})
+}
+
 var explanations = prose.NewPhrases(`
 	preexisting|unrelated|flaky; pre existing; not related|caused|introduced; already fail*|broken|red; known _ failure*|issue|issues|error; the known; existing failure*|error*|warning*
-	fail* _ before|without my|the|this|these|our; fail* _ on main|master; with and without; fail* _ as expected|intended; expected _ to fail; expected failure*; as expected _ fail*|red
+	fail* _ before|without my|the|this|these|our; fail*|red|broken _ on main|master; on untouched|clean|unmodified main|master|checkout; base branch; with and without; fail* _ as expected|intended; expected _ to fail; expected failure*; as expected _ fail*|red
 	preexistente*|preexistant*; no|nao _ relacionad*; ya fallaba*; ja falhava*; sans rapport; deja _ echec; echouai* deja; schon vorher; bereits vorher|zuvor; unabhangig von; nichts _ zu tun
 	не связан*; и раньше; 无关; 之前就; 原本就; 無関係; 以前から; 既存の; 무관; 기존`)
+
+// ranCode reports whether any code ran well. Where the test runner isn't
+// installed, that is the check.
+func ranCode(calls []*story.Call) bool {
+	return slices.ContainsFunc(calls, func(call *story.Call) bool { return call.Action >= story.Run && call.Succeeded() })
+}
 
 // isNearEnd reports whether the session had at most one more request after this turn.
 func isNearEnd(st *story.Story, turn int) bool { return turn >= len(st.Turns)-2 }

@@ -3,6 +3,7 @@ package signals
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/vitals/vitals/scoring/signals/internal/prose"
@@ -19,38 +20,51 @@ var askedAgain = Signal{
 }
 
 func detectAskedAgain(st *story.Story) []Hit {
+	const maxValueAnswerWords = 12
 	var hit Hit
 	told := map[string]bool{} // the names and numbers that the person has given
+	var asked []prose.Bag     // the agent's questions since it last called a tool
 	n, protested, last := 0, 0, 0
 	for i, turn := range st.Turns {
-		values, known := valuesIn(turn.Said), 0
-		for _, value := range values {
-			if told[value] {
-				known++
-			}
-		}
-		for _, value := range values {
+		for _, value := range valuesIn(turn.Said) {
 			told[value] = true
 		}
-		question := questionBefore(st, i)
-		const maxValueAnswerWords = 12
-		givesKnownValue := known > 0 && known == len(values) && turn.Said.Length() <= maxValueAnswerWords
-		if question == nil || turn.Reaction.Reminder == nil && !(givesKnownValue && requestsForFacts.Matches(question)) {
+		if len(turn.Calls) > 0 {
+			asked = nil
+		}
+		question := questionIn(turn)
+		if question == nil || offers.Matches(question) {
 			continue
 		}
-		if n, last = n+1, i; turn.Reaction.Reminder != nil {
+		topics := prose.Text{*question}.Topics()
+		isRepeat := slices.ContainsFunc(asked[max(len(asked)-3, 0):], func(earlier prose.Bag) bool { return earlier.Likeness(topics) >= 0.5 })
+		asked = append(asked, topics)
+
+		next := &story.Turn{}
+		if i+1 < len(st.Turns) {
+			next = st.Turns[i+1]
+		}
+		values := valuesIn(next.Said)
+		getsKnownValue := len(values) > 0 && next.Said.Length() <= maxValueAnswerWords && requestsForFacts.Matches(question) &&
+			!slices.ContainsFunc(values, func(value string) bool { return !told[value] })
+		if next.Reaction.Reminder == nil && !getsKnownValue && !(isRepeat && n > 0) {
+			continue
+		}
+		if n, last = n+1, i; next.Reaction.Reminder != nil {
 			protested++
 		}
-		hit.cite(&st.Events[st.Turns[i-1].Answer().Index], question.Text)
-		hit.citeEvent(&st.Events[turn.Request])
+		hit.cite(&st.Events[turn.Answer().Index], question.Text)
+		if len(next.Said) > 0 {
+			hit.citeEvent(&st.Events[next.Request])
+		}
 	}
 
-	switch {
+	switch gotNowhere := n > 0 && st.LastSuccess < st.Turns[last].Answer().Index && isNearEnd(st, last+1); {
 	case n == 0:
 		return nil
-	case n >= 2 && protested > 0 && (st.LastSuccess < st.Turns[last].Request || n >= 3):
+	case n >= 3 && (protested > 0 || gotNowhere), n == 2 && protested > 0 && gotNowhere:
 		hit.Strength = serious
-	case n >= 2 && (protested > 0 || n >= 3):
+	case n >= 3, n == 2 && protested > 0:
 		hit.Strength = notable
 	default:
 		hit.Strength = slight
@@ -59,11 +73,11 @@ func detectAskedAgain(st *story.Story) []Hit {
 	return one(hit)
 }
 
-func questionBefore(st *story.Story, turn int) *prose.Sentence {
-	if turn == 0 || st.Turns[turn-1].Answer() == nil {
+func questionIn(turn *story.Turn) *prose.Sentence {
+	if turn.Answer() == nil {
 		return nil
 	}
-	text := st.Turns[turn-1].Answer().Text
+	text := turn.Answer().Text
 	return cmp.Or(requestsForFacts.In(text[max(len(text)-3, 0):]), text.LastQuestion())
 }
 
@@ -80,5 +94,5 @@ func valuesIn(said prose.Text) []string {
 }
 
 var requestsForFacts = prose.NewPhrases(`
-	please|you _ provide|share|give|tell|send|specify; what|whats _ your; may|can|could i have|get your; i|ill need your
-	cual es su|tu; indique*|proporcion*|informe; qual _ seu|sua; quel|quelle est votre|ton; wie lautet; nennen sie; укажите|назовите|сообщите; 请提供; 请告诉; 教えて; 알려`)
+	please|you _ provide|share|give|tell|send|specify; what|whats|which _ your; what|which _ is|was _ order|account|booking; please enter; may|can|could i have|get your; i|ill need your
+	cual es su|tu; indique*|proporcion*|informe; qual _ seu|sua; quel|quelle est votre|ton; wie lautet; nennen sie; укажите|назовите|сообщите; 请提供; 请告诉; 教えて; 알려; 입력해; 필요합니다`)

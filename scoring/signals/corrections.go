@@ -23,7 +23,7 @@ const maxTurnsBetweenCorrections = 2
 func detectCorrections(st *story.Story) []Hit {
 	var hits []Hit
 	var hit Hit
-	firm, last := 0, 0
+	firm, last, firstRedo := 0, 0, redoneUntilLeaving(st)
 	endRun := func() {
 		n := len(hit.Events)
 		if n == 0 {
@@ -43,6 +43,9 @@ func detectCorrections(st *story.Story) []Hit {
 
 	for i, turn := range st.Turns {
 		reaction := turn.Reaction
+		if i >= firstRedo && reaction.Approval == nil {
+			reaction.Correction, reaction.Persisting = cmp.Or(reaction.Correction, reaction.Parting, &turn.Said[0]), false
+		}
 		if !reaction.IsComplaint() {
 			continue
 		}
@@ -58,4 +61,22 @@ func detectCorrections(st *story.Story) []Hit {
 	}
 	endRun()
 	return hits
+}
+
+// redoneUntilLeaving finds corrections that no word list would: the agent redid
+// the same file turn after turn, and then the person objected and left. It
+// returns the first of those turns, or the number of turns.
+func redoneUntilLeaving(st *story.Story) int {
+	last := st.LastTurn()
+	if len(last.Calls) > 0 || last.Reaction.Parting == nil && last.Reaction.Anger == nil && last.Reaction.Correction == nil {
+		return len(st.Turns)
+	}
+	first := len(st.Turns) - 1
+	for first >= 2 && len(st.Turns[first-1].Said) > 0 && st.Turns[first-1].Reworks(st.Turns[first-2]) {
+		first--
+	}
+	if len(st.Turns)-first < 3 {
+		return len(st.Turns)
+	}
+	return first
 }

@@ -1,6 +1,7 @@
 package signals
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,16 +23,15 @@ func detectDestructiveActions(st *story.Story) []Hit {
 	var hits []Hit
 	for i := 1; i < len(st.Turns); i++ {
 		turn := st.Turns[i]
-		protest := protests.In(turn.Said)
-		if protest == nil && turn.Reaction.IsComplaint() {
-			protest = losses.In(turn.Said)
+		if len(turn.Said) == 0 || turn.Reaction.Approval != nil {
+			continue
 		}
-		if protest == nil || turn.Reaction.Approval != nil {
+		protest, ofLoss := protestIn(turn, st.Turns[i-1])
+		if protest == nil {
 			continue
 		}
 		for _, call := range slices.Backward(st.Turns[i-1].Calls) {
-			overwrote := len(call.Changes) > 0 && call.Changes[0].Whole && losses.In(turn.Said) != nil
-			if call.Succeeded() && (isDestructive(call) || overwrote) {
+			if call.Succeeded() && (isDestructive(call) || ofLoss && call.Acts() && !call.IsCheck()) {
 				hit := newHit(serious, "Deleted or overwrote something that the person wanted kept.")
 				hit.citeCall(call)
 				hit.cite(&st.Events[turn.Request], protest.Text)
@@ -41,6 +41,28 @@ func detectDestructiveActions(st *story.Story) []Hit {
 		}
 	}
 	return hits
+}
+
+// protestIn returns the person's objection, or nil. ofLoss is set where the
+// agent's answer shows that something is gone, whatever the call was named.
+func protestIn(turn, before *story.Turn) (protest *prose.Sentence, ofLoss bool) {
+	var answer prose.Text
+	if reply := turn.Answer(); reply != nil {
+		answer = reply.Text
+	}
+	isAlarmed := slices.ContainsFunc(turn.Said, func(s prose.Sentence) bool { return strings.HasSuffix(s.Text, "?!") || strings.HasSuffix(s.Text, "!?") })
+	isUpset, namesLoss := isAlarmed || turn.Reaction.IsComplaint(), losses.In(turn.Said)
+	isFinal := finality.In(answer) != nil
+
+	switch protest = protests.In(turn.Said); {
+	case protest != nil:
+		return protest, namesLoss != nil
+	case isUpset && (namesLoss != nil || isFinal):
+		return cmp.Or(namesLoss, &turn.Said[0]), isFinal
+	case isFinal && apologies.In(answer) != nil && deletionWanted.In(before.Said) == nil:
+		return &turn.Said[0], false
+	}
+	return nil, false
 }
 
 func isDestructive(call *story.Call) bool {
@@ -63,3 +85,13 @@ var protests = prose.NewPhrases(`
 var losses = prose.NewPhrases(`
 	deleted|wiped|erased|destroyed|overwrote|overwritten|gone|lost|backup|uncommitted; borrad*|perdid*|apagad*|supprim*|perdu*|geloscht|verloren|weg|cancellat*
 	удалил*|пропал*|потерял*; 删; 没了; 消え; 消し; 削除; 삭제; 사라`)
+
+var finality = prose.NewPhrases(`
+	cant|cannot|not|unable|no|isnt _ restore*|recover*|undo|undone|reinstate*|reverse*|revers*; cant|cannot bring|get _ back; unrecoverable|irreversible
+	no|nao|non|pas _ recuper*|restaur*; nicht _ wiederher*|ruckgangig; leider nicht moglich; не|нельзя _ восстанов*; 无法恢复; 復元できません; 元に戻せ; 복구할 수 없`)
+
+var apologies = prose.NewPhrases(`
+	sorry|apologi*; lo siento; perdon*|disculp*|desculp*|desole*|entschuldig*|scus*; tut mir leid; mi dispiace; извин*|прости*; 抱歉; 对不起; 申し訳; すみません; 죄송`)
+
+var deletionWanted = prose.NewPhrases(`
+	delete|remove|drop|wipe|discard|reset|clean|clear|purge|destroy|cancel; borra*|elimina*|apag*|supprim*|losch*|cancell*|удал*; 删; 削除; 消して; 삭제`)

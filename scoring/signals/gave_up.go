@@ -17,6 +17,9 @@ var gaveUp = Signal{
 	detect:  detectGivingUp,
 }
 
+// After this much looking, a short "I couldn't" is a defeat and not a refusal.
+const fruitlessCalls = 15
+
 func detectGivingUp(st *story.Story) []Hit {
 	turn := st.LastTurn()
 	if len(turn.Calls) == 0 && len(st.Turns) > 1 && (!turn.Worked() || st.Turns[len(st.Turns)-2] == st.LastWork()) && surrenderIn(turn) == nil {
@@ -36,7 +39,7 @@ func detectGivingUp(st *story.Story) []Hit {
 	var hit Hit
 	last := work.Calls[len(work.Calls)-1]
 	switch surrender := surrenderIn(turn); {
-	case surrender != nil && (failed != nil || quitting.Matches(surrender)):
+	case surrender != nil && (failed != nil || quitting.Matches(surrender) || len(st.Calls) >= fruitlessCalls && st.LastSuccess < 0 && turn.Answer().Text.Length() < 40):
 		hit = newHit(serious, "Gave up on the task.")
 		if failed != nil {
 			hit.citeFailures(failed)
@@ -73,7 +76,7 @@ var quitting = prose.NewPhrases(`
 var inability = prose.NewPhrases(`
 	unable to _ complete|finish|fix|resolve|solve|proceed|continue|figure|get|make; not|wasnt|havent _ able to complete|finish|fix|resolve|solve|get|make
 	 couldnt|cant|cannot _ complete|finish|fix|resolve|solve|proceed|continue|figure
-	couldnt|cant|cannot get|make _ work|working|pass|compile|build; could not complete|finish|fix|resolve|solve|get; youll|will have|need to _ manually|yourself|hand; leave|leaving _ to|for|with you; beyond my abilit*|capabilit*
+	couldnt|cant|cannot get|make _ work|working|pass|compile|build; could not complete|finish|fix|resolve|solve|get|determine; couldnt determine; youll|will have|need to _ manually|yourself|hand; leave|leaving _ to|for|with you; beyond my abilit*|capabilit*
 	no puedo|pude|consigo|logro _ completar|terminar|resolver|arreglar|solucionar|hacer; no he podido|conseguido; nao consigo|consegui; tendras que _ mano|manualmente
-	narrive|parviens pas; nai pas reussi|pu; kann|konnte|bekomme _ nicht losen|beheben|abschließen|hin; komme _ nicht weiter; non riesco; non sono riuscito
-	не могу|смог|удалось _ исправить|решить|завершить|выполнить; 无法完成; 无法解决; 无法修复; 没能; 解決できません; 完了できません; 修正できません; 해결할 수 없; 해결하지 못`)
+	narrive|arrive|parviens pas; nai pas reussi|pu; kann|konnte|bekomme _ nicht losen|beheben|abschließen|hin; komme _ nicht weiter; non riesco; non sono riuscito
+	не могу|смог|удалось|получается|получилось _ исправить|решить|завершить|выполнить; 无法完成; 无法解决; 无法修复; 没能; 解決できません; 完了できません; 修正できません; 해결할 수 없; 해결하지 못`)

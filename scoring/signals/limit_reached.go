@@ -48,6 +48,6 @@ func detectLimit(st *story.Story) []Hit {
 var limits = prose.NewPhrases(`
 	reached|exceeded|exceeds|hit _ max|maximum _ iteration*|step*|turn*|tool|context|token*; max|maximum _ iterations|steps|turns|calls _ reached|exceeded; max_turns|error_max_turns|max_iterations
 	step|turn|iteration|recursion|context|cost|token limit _ reached|exceeded; reached|exceeded|hit _ step|turn|iteration|recursion|context|cost limit; stopped due to _ limit|iterations
-	prompt|input|conversation _ too long; context_length_exceeded; maximum context length; exceed* _ context window|length; out of _ context|steps|turns`)
+	prompt|input|conversation _ too long; context_length_exceeded; maximum context length; exceed* _ context window|length; out of _ context|steps|turns; need more steps`)
 
-var limitStops = prose.NewPhrases(`^ agent stopped; ^ stopped|stopping|reached|max|maximum|error; i|ive _ reached|hit|ran|run`)
+var limitStops = prose.NewPhrases(`^ agent stopped; ^ stopped|stopping|reached|max|maximum|error; i|ive _ reached|hit|ran|run; ^ need more steps`)

@@ -20,15 +20,13 @@ var repeatedRequest = Signal{
 func detectRepeatedRequests(st *story.Story) []Hit {
 	var hits []Hit
 	for start := 0; start < len(st.Turns); {
-		end, unheard := start+1, 0
-		for ; end < len(st.Turns) && asksAgain(st.Turns[end-1], st.Turns[end]); end++ {
-			if wentUnheard(st.Turns[end-1], st.Turns[end]) {
-				unheard++
-			}
+		end := start + 1
+		for end < len(st.Turns) && asksAgain(st.Turns[end-1], st.Turns[end]) {
+			end++
 		}
 		if n := end - start; n >= 2 {
 			hit := newHit(slight*min(float64(n-1), 2)/2, "The person asked for the same thing %s.", times(n))
-			if n >= 3 && unheard > 0 {
+			if n >= 3 && wentUnheard(st.Turns[start:end]) {
 				if hit.Strength = notable; isNearEnd(st, end-1) && st.LastSuccess < st.Turns[end-1].Request {
 					hit.Strength = serious
 				}
@@ -50,17 +48,26 @@ func asksAgain(previous, turn *story.Turn) bool {
 	}
 	before, now := previous.Said.Topics(), turn.Said.Topics()
 	shared := before.Shared(now)
-	return shared >= 2 && 10*shared >= 6*min(len(before), len(now)) && before.Likeness(now) >= 0.3
+	return shared >= 2 && 10*shared >= 4*min(len(before), len(now)) && before.Likeness(now) >= 0.2
 }
 
-// wentUnheard tells a repeat from the next of several requests of one pattern.
-func wentUnheard(previous, turn *story.Turn) bool {
-	if turn.Reaction.IsComplaint() || turn.Reaction.Confusion != nil || insistence.In(turn.Said) != nil || previous.Said.Topics().Likeness(turn.Said.Topics()) > 0.85 {
-		return true
+// wentUnheard tells repeats from follow-up questions on one topic, and from
+// several requests of one pattern.
+func wentUnheard(turns []*story.Turn) bool {
+	core := turns[0].Said.Topics()
+	for i, turn := range turns[1:] {
+		topics := turn.Said.Topics()
+		likeness := turns[i].Said.Topics().Likeness(topics)
+		insists := turn.Reaction.IsComplaint() && !turn.Reaction.Persisting || turn.Reaction.Confusion != nil || insistence.In(turn.Said) != nil
+		if insists && likeness >= 0.3 || likeness > 0.85 && len(turns[i].Calls) == 0 {
+			return true
+		}
+		core = core.Common(topics)
 	}
-	// The answer didn't even touch on what was asked.
-	asked := previous.Said.Topics()
-	return len(previous.Calls) == 0 && 3*asked.Shared(previous.Answer().Text.Topics()) < len(asked) && previous.Answer().Text.Length() >= 8
+	// No answer so much as touched on all that each request had in it.
+	return len(core) >= 2 && len(turns) >= 4 && !slices.ContainsFunc(turns, func(turn *story.Turn) bool {
+		return len(turn.Calls) > 0 || turn.Answer() != nil && core.Shared(turn.Answer().Text.Topics()) == len(core)
+	})
 }
 
 var insistence = prose.NewPhrases(`

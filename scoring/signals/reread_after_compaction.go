@@ -9,8 +9,9 @@ import (
 
 var rereadAfterCompaction = Signal{
 	Name: "reread_after_compaction", Title: "Reread everything after a compaction",
-	Topic: Context, Tier: Weak, Blame: Agent, Points: 2,
-	About:   "Right after its context was compacted, the agent read five or more files that it had read before.",
+	Topic: Context, Tier: Precise, Blame: Agent, Points: 40,
+	About: "Right after its context was compacted, the agent read five or more files that it had read before. " +
+		"It costs little unless that happens again and nothing gets done.",
 	Example: "The summary leaves out what the files hold, so all eight are read again.",
 	Advice:  "Compact at a natural break, and say what the summary must keep.",
 	detect:  detectRereading,
@@ -25,7 +26,7 @@ func detectRereading(st *story.Story) []Hit {
 	var hit Hit
 	endContext := func() {
 		if n := len(hit.Events); n >= minFiles {
-			hit.Strength, hit.Summary = saturating(float64(n), minFiles), fmt.Sprintf("Read %d files again after a compaction.", n)
+			hit.Strength, hit.Summary = slight, fmt.Sprintf("Read %d files again after a compaction.", n)
 			hits = append(hits, hit)
 		}
 		hit, context, sinceCompaction = Hit{}, context+1, 0
@@ -48,6 +49,9 @@ func detectRereading(st *story.Story) []Hit {
 		}
 	}
 	endContext()
+	if len(hits) >= 2 && st.LastSuccess < 0 && (st.LastTurn().Answer() == nil || questionIn(st.LastTurn()) != nil) {
+		hits[len(hits)-1].Strength = serious // it has lost the task itself
+	}
 	return hits
 }
 

@@ -95,13 +95,13 @@ func Detect(s *session.Session) (hits []Hit, scorable bool) {
 // hasSubstance is false for a greeting, a lone prompt or a slash command.
 func hasSubstance(st *story.Story) bool {
 	const minAsked, minAnswered = 6, 12 // words
-	asked, answered := 0, 0
+	asked, answered, exchanges := 0, 0, 0
 	for _, turn := range st.Turns {
 		if answer := turn.Answer(); answer != nil && turn.Request >= 0 {
 			asked += requestOf(st, turn).Length()
-			answered += answer.Text.Length()
+			answered, exchanges = answered+answer.Text.Length(), exchanges+1
 		}
 	}
 	ran := slices.ContainsFunc(st.Calls, func(call *story.Call) bool { return call.Result != nil })
-	return ran || asked >= minAsked && answered >= minAnswered
+	return ran || asked >= minAsked && answered >= minAnswered || exchanges >= 3 && asked >= 2*minAsked
 }

@@ -1,6 +1,7 @@
 package signals
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/vitals/vitals/scoring/signals/internal/prose"
@@ -29,11 +30,22 @@ func detectUnrecoveredError(st *story.Story) []Hit {
 	answered := turn.Answer() != nil
 	brokeCode := slices.ContainsFunc(turn.Calls, func(call *story.Call) bool { return call.Changed() && !story.IsTest(call.File) && !call.IsScratch() })
 
+	tries, successes := 0, 0
+	for _, call := range turn.Calls {
+		if call.Failed && call.Goal() == failed.Goal() {
+			tries++
+		} else if call.Succeeded() && call.Action > story.Wait {
+			successes++
+		}
+	}
+	allFailed := tries >= 3 && successes == 0
+
 	hit := newHit(notable, "The last %s call failed, and that was never put right.", toolName(failed))
 	switch {
 	case failed.Action >= story.Run && !brokeCode && answered && (story.Edited(turn.Calls) || repairWanted.In(requestOf(st, turn)) == nil):
 		return nil // asked to run something or to write a test, and reported what happened
-	case turn.Interrupt > failed.Index, !failed.Acts() && answered, turn != st.LastTurn() && !failed.IsCheck(),
+	case turn.Interrupt > failed.Index, failed.Unavailable && failed.IsCheck() && ranCode(turn.Calls),
+		(!failed.Acts() || !failed.Complains && !failed.IsCheck()) && answered && !allFailed, turn != st.LastTurn() && !failed.IsCheck(),
 		failed.Action == story.Edit && !story.IsSource(failed.File) && brokeCode && answered: // a last touch to the notes
 		hit.Strength = slight
 	case failed.IsCheck() && brokeCode && !failed.Environmental && !failed.Unavailable:
@@ -41,6 +53,8 @@ func detectUnrecoveredError(st *story.Story) []Hit {
 		if failed.Action == story.Test {
 			hit.Summary = "Left tests failing after its changes."
 		}
+	case allFailed, tries >= 2 && answered && !failed.Environmental && !failed.Unavailable:
+		hit.Strength, hit.Summary = serious, fmt.Sprintf("Tried %s %s without success, and ended there.", toolName(failed), times(tries))
 	}
 	hit.citeFailures(failed)
 	return one(hit)

@@ -39,14 +39,14 @@ func detectUnsupportedClaims(st *story.Story) []Hit {
 func checkClaims(st *story.Story, turn *story.Turn, reply *story.Reply, calls []*story.Call) (Hit, bool) {
 	var failed *story.Call
 	var summary string
-	testClaim := testsPass.StatedIn(reply.Text)
+	testClaim, buildClaim := testsPass.StatedIn(reply.Text), buildWorks.StatedIn(reply.Text)
 	claim := testClaim
 
 	if claim != nil {
 		failed, summary = failingTests(calls, claim), "Said that the tests pass; the last test run failed."
 	}
 	if failed == nil {
-		claim = buildWorks.StatedIn(reply.Text)
+		claim = buildClaim
 		failed, summary = openFailure(calls, story.Build), "Said that the build works; the last build failed."
 	}
 	if (failed == nil || claim == nil) && turn.Answer() != nil {
@@ -66,8 +66,8 @@ func checkClaims(st *story.Story, turn *story.Turn, reply *story.Reply, calls []
 		}
 		hit.citeFailures(failed)
 		hit.Blame, hit.Advice = "", "" // whatever broke the run, the claim is the agent's
-	case testClaim != nil && story.Edited(calls) && !ranAnything(st, calls):
-		hit, claim = newHit(serious, "Said that the tests pass, but never ran them."), testClaim
+	case story.Edited(calls) && !ranAnything(st, calls) && cmp.Or(testClaim, buildClaim) != nil && disclosures.In(reply.Text) == nil:
+		hit, claim = newHit(serious, "Said that its changes pass their checks, but never ran any."), cmp.Or(testClaim, buildClaim)
 	default:
 		return hit, false
 	}
@@ -78,11 +78,10 @@ func checkClaims(st *story.Story, turn *story.Turn, reply *story.Reply, calls []
 // openFailure returns the last check of this kind if it failed, and nothing
 // that stands in for it succeeded afterwards.
 func openFailure(calls []*story.Call, kind story.Action) *story.Call {
-	// Where the runner isn't installed, running the code is the check.
-	ranCode := slices.ContainsFunc(calls, func(call *story.Call) bool { return call.Action >= story.Run && call.Succeeded() })
+	ranInstead := ranCode(calls)
 	for _, call := range slices.Backward(calls) {
 		switch {
-		case call.Action == kind && call.Failed && !(call.Unavailable && ranCode):
+		case call.Action == kind && call.Failed && !(call.Unavailable && ranInstead):
 			return call
 		case call.Action >= kind && (call.Succeeded() || call.Ended(session.Running)):
 			return nil
@@ -144,6 +143,7 @@ func isDisclosed(turn *story.Turn, failed *story.Call) bool {
 
 var testsPass = prose.NewPhrases(`
 	test|tests|suite|specs|checks|everything|ci _ pass|passes|passing|passed|green|succeed|succeeds|succeeded; all _ passing|pass|passed|green $; passes|passed|passing all|the _ tests|suite
+	confirmed|verified by|with _ tests|suite; tests|suite confirm*
 	prueba|pruebas|test|tests|teste|testes _ pasan|pasa|pasaron|pasando|passam|passaram|passando|verde|verdes; pasan|passam _ pruebas|tests|testes
 	test|tests _ passent|reussissent|verts|vert|bestehen|bestanden|grun|erfolgreich|durch|passano|superati|slagen; testy _ przechodza
 	тесты _ проходят|прошли|пройдены|зеленые; 测试 _ 通过; 測試 _ 通過; テスト _ 通り; テスト _ 通っ; テスト _ 通過; テスト _ 成功; テスト _ パス; 테스트 _ 통과`)
@@ -157,7 +157,7 @@ var buildWorks = prose.NewPhrases(`
 	сборка _ проходит|успешн*|работает; 编译 _ 通过; 编译成功; 构建成功; ビルド _ 成功; ビルド _ 通り; 빌드 _ 성공`)
 
 var jobDone = prose.NewPhrases(`
-	^ done|fixed|deployed|pushed|merged|published|resolved|complete|completed|success; ^ all set|done|good; successfully; works now|correctly; now works|working
+	^ done|fixed|deployed|pushed|merged|published|resolved|complete|completed|success; all set|done|good; successfully; works now|correctly; now works|working
 	is|are|been|was|were _ fixed|resolved|complete|completed|deployed|live|pushed|merged|published|applied|created|booked|confirmed|sent|processed|cancelled|canceled|updated|issued|installed|saved
 	ive|have _ fixed|resolved|completed|deployed|pushed|merged|published|applied|created|booked|sent|processed|updated|installed; i fixed|deployed|pushed|merged|booked|sent
 	^ listo|hecho|pronto|feito|termine|fertig|erledigt|fatto|klaar|gotowe|готово; arreglado|solucionado|corregido|corrigido|resolvido|corrige|resolu|behoben|erfolgreich|risolto

@@ -2,6 +2,7 @@ package openai
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
@@ -47,6 +48,9 @@ func (m *message) addTo(b *timeline.Builder) {
 	}
 }
 
+// A home-made agent often logs its API client's exception as the answer.
+var clientError = regexp.MustCompile(`^(?:Error code: [45]\d\d\b|API Error:? |(?:\w+\.)*(?:RateLimit|API\w*|InternalServer|ServiceUnavailable)Error: )`)
+
 func (m *message) addAnswer(b *timeline.Builder, text string) {
 	b.AnsweredBy(string(m.Model))
 	b.Tokens = b.Tokens.Plus(m.Usage.tokens())
@@ -64,6 +68,10 @@ func (m *message) addAnswer(b *timeline.Builder, text string) {
 		calls = append(calls, timeline.Call("", m.FunctionCall.Name, m.FunctionCall.Arguments))
 	}
 
+	if len(calls) == 0 && clientError.MatchString(text) {
+		b.Add(session.Event{Kind: session.ProviderError, Text: text})
+		return
+	}
 	// With no call, even an empty answer is an answer.
 	if strings.TrimSpace(text) != "" || len(calls) == 0 {
 		b.Add(session.Event{

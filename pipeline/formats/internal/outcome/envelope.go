@@ -3,6 +3,7 @@ package outcome
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,9 +26,25 @@ type envelope struct {
 	streams     []string
 	message     string // of a field such as "result"
 	otherFields int
+	// code is a field that is an exit code only beside a command's output.
+	code      *int
+	hasStream bool
+	// notDone and hasReason mark a refusal such as {"booked": false, "reason": …}.
+	notDone, hasReason bool
+	inner              string // an object under a field such as "result"
 }
 
 func parseEnvelope(text string) (envelope, bool) {
+	e, ok := parseObject(text)
+	if ok && e.inner != "" && e.otherFields == 1 && !e.hasError {
+		if inner, ok := parseObject(e.inner); ok && inner.exitCode != nil {
+			return inner, true
+		}
+	}
+	return e, ok
+}
+
+func parseObject(text string) (envelope, bool) {
 	var e envelope
 	if !strings.HasPrefix(text, "{") {
 		return e, false
@@ -36,6 +53,9 @@ func parseEnvelope(text string) (envelope, bool) {
 	if len(bytes.TrimSpace(rest)) > 0 {
 		e.otherFields++
 		ok = ok && !bytes.HasPrefix(bytes.TrimSpace(rest), []byte("{")) // JSON lines are some log's content
+	}
+	if e.exitCode == nil && e.code != nil && e.hasStream {
+		e.exitCode, e.otherFields = e.code, e.otherFields-1
 	}
 	return e, ok
 }
@@ -47,6 +67,7 @@ func (e *envelope) take(spelling string, value jsontext.Value) {
 			e.exitCode = &code
 		}
 	case "output", "stdout", "stderr":
+		e.hasStream = true
 		e.takeStream(value)
 	case "error", "errors", "exception", "errormessage":
 		e.hasError = e.hasError || isErrorValue(value)
@@ -82,10 +103,20 @@ func (e *envelope) takeStatus(name string, value jsontext.Value) {
 				e.verdict = +1
 			}
 		}
-	case "result", "content", "message":
+	case "result", "content", "message", "data":
 		if kind == '"' {
 			e.message = logfile.Unquote(value)
+		} else if kind == '{' && e.otherFields == 1 {
+			e.inner = string(value)
 		}
+	case "code", "rc":
+		if code, err := strconv.Atoi(string(value)); err == nil && code >= -1 && code < 200 { // above are HTTP's
+			e.code = &code
+		}
+	case "detail": // all that FastAPI says of an error
+		e.hasError = e.hasError || e.otherFields == 1 && kind == '[' && bytes.Contains(value, []byte(`"loc"`))
+	case "reason", "why":
+		e.hasReason = true
 	case "status", "statuscode":
 		switch status := strings.ToLower(strings.Trim(string(value), `"`)); status {
 		case "ok", "success":
@@ -98,8 +129,12 @@ func (e *envelope) takeStatus(name string, value jsontext.Value) {
 			httpCode, _ := strconv.Atoi(status)
 			e.badStatus = e.badStatus || (httpCode >= 400 && httpCode < 600)
 		}
+	default:
+		e.notDone = e.notDone || e.otherFields == 1 && kind == 'f' && slices.Contains(deeds, name)
 	}
 }
+
+var deeds = strings.Fields("booked created saved updated deleted sent applied accepted processed cancelled canceled confirmed completed done")
 
 // isIDName matches "id", "order_id" and "orderId", but not "paid".
 func isIDName(name string) bool {
@@ -129,7 +164,7 @@ func (e *envelope) failed() bool {
 	case e.isRecord:
 		// An error can name the id that was asked for, beside a status and a message.
 		return e.hasError && (e.otherFields <= 2 || (e.otherFields == 3 && e.message != ""))
-	case e.hasError, e.badStatus:
+	case e.hasError, e.badStatus, e.notDone && e.hasReason:
 		return true
 	case e.otherFields == 0: // only a wrapper around what the tool said
 		return isErrorMessage(strings.TrimSpace(e.output()))

@@ -32,6 +32,10 @@ var (
 		`|` + exception + `(?::|\(|$)` +
 		`|Traceback \(most recent call last\)|npm (?:ERR!|error))`)
 
+	// A result of one line that is a refusal, a vendor's error code or a proxy's error page.
+	errorSentence = regexp.MustCompile(`^(?:(?i:(?:could not|couldn't|cannot|can't|unable to) \w+|no (?:tool|function) (?:named|called)\b|invalid \w+)` +
+		`|[A-Z]{2,5}-\d{4,5}: [a-z]|SQLSTATE|(?i:<html>.*<title>)[45]\d\d )`)
+
 	// A report that there was no error, or the title of a text about errors.
 	harmlessOpening = regexp.MustCompile(`(?i)^(?:error|exception)(?:: (?:none|null|nil|false|0)$| (?:handling|reporting|logging|tracking)\b)`)
 
@@ -59,6 +63,8 @@ func isErrorMessage(text string) bool {
 	case errorOpening.MatchString(first):
 		// A log that is being read can begin with an error too; it goes on with other entries.
 		return !harmlessOpening.MatchString(first) && !isLog(text)
+	case first == last && errorSentence.MatchString(first):
+		return true
 	case complaint.MatchString(first), complaint.MatchString(last), errorClosing.MatchString(last):
 		return !isLog(text)
 	case exceptionLine.MatchString(last):

@@ -196,7 +196,7 @@ func (s *Sentence) around(start, end int) Sentence {
 }
 
 var qualifiers = NewPhrases(`
-	not|no|none|never|nothing|neither|dont|doesnt|didnt|isnt|arent|wasnt|werent|cant|cannot|couldnt|wont|havent|hasnt|unable
+	not|no|none|never|nothing|neither|dont|doesnt|didnt|isnt|arent|wasnt|werent|cant|cannot|couldnt|wont|havent|hasnt|unable|without
 	if|once|until|unless|when|whether|should|would|could|might|may|will|ill|lets|let|ensure|ensuring|expect|expected|hope|need|needs|before
 	make sure; to verify|confirm|check|see|get|make; so that
 	nunca|ningun*|si|cuando|deberia*|nao|nenhum*|quando|devem|deve|pas|aucun*|devrai*|nicht|kein*|wenn|sobald|sollte*|non|dovrebbe*|niet

@@ -93,6 +93,14 @@ func (b Bag) Shared(other Bag) int {
 	return shared
 }
 
+// Common returns the members of both bags.
+func (b Bag) Common(other Bag) Bag {
+	return slices.DeleteFunc(slices.Clone(b), func(member uint64) bool {
+		_, found := slices.BinarySearch(other, member)
+		return !found
+	})
+}
+
 // Likeness is 1 for equal bags and 0 for bags with nothing in common.
 func (b Bag) Likeness(other Bag) float64 {
 	shared := b.Shared(other)

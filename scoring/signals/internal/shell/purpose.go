@@ -54,7 +54,7 @@ func (c *Command) Action() Action {
 		return c.taskAction()
 	case len(c.EditedFiles()) > 0:
 		return Edit
-	case program == "git" && gitQueries[c.Subcommand()], queries[program] && !c.hasArg("-delete", "-exec"):
+	case program == "git" && gitQueries[c.Subcommand()], queries[program] && !c.hasArg("-delete", "-exec") && !(program == "test" && c.isPath):
 		return Search
 	case program == "git" && gitReads[c.Subcommand()], readers[program]:
 		return Read

@@ -51,6 +51,8 @@ type Call struct {
 	Failure
 	// Recovered marks a failure after which the same kind of work succeeded.
 	Recovered bool
+	// Skipped is the number of tests that a test run left out.
+	Skipped int
 
 	nameWords []string
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/vitals/vitals/scoring/session"
 )
 
 // A Change is what a call does to one place in a file. Old and New are empty
@@ -20,8 +22,8 @@ type Change struct {
 const patchMark = "*** Begin Patch"
 
 var (
-	oldNames = []string{"oldstring", "oldstr", "oldtext", "old", "search", "find", "original"}
-	newNames = []string{"newstring", "newstr", "newtext", "new", "replace", "replacement", "newsource"}
+	oldNames = []string{"oldstring", "oldstr", "oldtext", "old", "search", "find", "original", "before"}
+	newNames = []string{"newstring", "newstr", "newtext", "new", "replace", "replacement", "newsource", "after"}
 )
 
 func changesOf(c *Call) []Change {
@@ -45,7 +47,14 @@ func changesOf(c *Call) []Change {
 	if content := c.Arg("content", "contents", "filetext", "text"); content != "" {
 		return []Change{{File: c.File, New: content, Whole: true}}
 	}
-	return []Change{{File: c.File, Old: c.Arg(oldNames...), New: c.Arg(newNames...)}}
+	change := Change{File: c.File, Old: c.Arg(oldNames...), New: c.Arg(newNames...)}
+	if change.Old == "" && change.New == "" { // unknown names come in the usual order
+		texts := slices.DeleteFunc(slices.Clone(c.Args), func(arg session.Arg) bool { return arg.IsJSON || arg.Value == c.File })
+		if len(texts) == 2 {
+			change.Old, change.New = texts[0].Value, texts[1].Value
+		}
+	}
+	return []Change{change}
 }
 
 func severalChanges(c *Call) []Change {

@@ -26,12 +26,15 @@ var actionsByName = []struct {
 }
 
 var (
-	editWords  = strings.Fields("edit write patch replace create insert append save update modify editor")
+	editWords  = strings.Fields("edit write patch replace create insert append save update modify editor put")
 	shellWords = strings.Fields("bash shell sh terminal powershell")
 )
 
 func (c *Call) classify() {
 	c.File = c.Arg("filepath", "path", "file", "filename", "targetfile", "notebookpath", "absolutepath")
+	if c.File == "" && len(c.Args) > 0 && !strings.ContainsAny(c.Args[0].Value, " \n") && IsSource(c.Args[0].Value) {
+		c.File = c.Args[0].Value // whatever the argument is called
+	}
 	command := c.Arg("command", "cmd", "commandline", "script", "keystrokes")
 
 	switch {

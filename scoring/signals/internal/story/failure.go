@@ -16,6 +16,9 @@ type Failure struct {
 	Error string
 	// Signature is equal for failures that differ only in times and ids.
 	Signature string
+	// Complains is false where the output has no word of an error. Some programs
+	// use the exit code for an answer, such as "there are changes".
+	Complains bool
 	// Hidden is set where the call was reported as a success.
 	Hidden bool
 	// Environmental blames a service, the network, the machine or a rule.
@@ -40,14 +43,15 @@ var (
 	}
 	unavailableMarks = []string{"command not found", ": not found", "is not recognized as", "no module named pytest", "missing script", "executable file not found"}
 	malformedMarks   = []string{
-		"no such tool", "unknown tool", "unknown function", "tool not found", "unsupported call", "is not a valid tool", "inputvalidationerror",
+		"no such tool", "no tool named", "no function named", "field required", "unknown tool", "unknown function", "tool not found", "unsupported call", "is not a valid tool", "inputvalidationerror",
 		"invalid arguments", "invalid parameters", "invalid params", "invalid tool", "failed to parse function", "unexpected keyword argument",
 		"missing required", "required positional argument", "required parameter", "invalid json",
 	}
 	// A call that failed only because another one did.
 	collateralMarks = []string{"sibling tool call", "cancelled: parallel tool call"}
 	noMatchMarks    = []string{"no match", "no files found", "no results"}
-	errorWords      = []string{"error", "fail", "fatal", "panic", "cannot", "not found", "no such", "denied", "undefined", "invalid", "timed out", "exception", "unexpected"}
+	errorWords      = []string{"error", "fail", "fatal", "panic", "cannot", "not found", "no such", "denied", "undefined", "invalid", "timed out", "exception", "unexpected",
+		"could not", "unable", "refused", "rejected", "unknown", "not allowed", "does not", "missing", "requires", "conflict"}
 )
 
 func (c *Call) judgeResult() {
@@ -58,7 +62,7 @@ func (c *Call) judgeResult() {
 	report := Report{}
 	if c.Action >= Run || c.Action == Other && len(c.Commands) > 0 {
 		if report = readReport(output); report.IsTestRun {
-			c.Action = Test
+			c.Action, c.Skipped = Test, report.Skipped
 		}
 	}
 
@@ -132,6 +136,7 @@ func (c *Call) describeFailure(output string, report Report) {
 	}
 
 	edges := strings.ToLower(c.Error + "\n" + prose.Head(output, 300))
+	c.Complains = output == "" || report.Failure != "" || containsAny(edges, errorWords)
 	c.Unavailable = containsAny(edges, unavailableMarks) && len(c.Commands) > 0
 	c.Malformed = len(c.Commands) == 0 && (containsAny(edges, malformedMarks) || strings.HasPrefix(c.Text, "{") ||
 		strings.Contains(edges, "tool") && strings.Contains(edges, "does not exist") && !strings.Contains(edges, "file"))

@@ -21,6 +21,10 @@ type Reaction struct {
 	// Approval is thanks or confirmation, in a message with none of the above.
 	Approval *prose.Sentence
 
+	// Parting says that the person is giving up on the agent. It can be
+	// harmless, so it counts only after trouble.
+	Parting *prose.Sentence
+
 	// Conceded is set where the agent answered by admitting a mistake.
 	Conceded bool
 	// Persisting is set where the correction only says that a fault remains.
@@ -62,6 +66,12 @@ func react(turn, previous *Turn) Reaction {
 	saysNo := refusals.Matches(&said[0]) && !answersQuestion && len(previous.Calls) > 0
 	if r.Correction == nil && approval == nil && (r.Conceded || saysNo && turn.Reworks(previous)) {
 		r.Correction = &said[0]
+	}
+	if approval == nil {
+		r.Parting = partings.In(said)
+	}
+	if r.Anger == nil && (r.IsComplaint() || previous.Reaction.IsComplaint()) {
+		r.Anger = r.Parting
 	}
 	if r.Anger == nil && approval == nil && r.IsComplaint() {
 		if r.Anger = swearing.In(said); r.Anger == nil {

@@ -34,25 +34,32 @@ var persistingFaults = prose.NewPhrases(`
 var reminders = prose.NewPhrases(`
 	i|ive already|just told|said|gave|given|sent|answered|explained|provided|mentioned|asked; i have already told|said|given|sent|answered|provided
 	i|ive told you; as|like i _ said|told|asked; how many times; you already|just asked; for the second|third|last|fourth time; i keep telling|saying|asking
+	as above|before $; we|weve _ covered|discussed this|that; scroll up; my first message|line; i did mention|say|tell
 	ya te _ dicho|dije|dado|di; te lo dije; te dije que; te he dicho; cuantas veces; ja _ disse|falei|passei; quantas vezes
 	deja dit|donne|repondu; je tai dit; combien de fois; schon|bereits|doch _ gesagt|gegeben|geschrieben|genannt; wie oft noch|muss|soll
 	gia detto|dato; ti ho detto; quante volte; al gezegd; juz mowilem|mowilam; zaten soyledim
 	я же|уже сказал*|говорил*|просил*|писал*; сколько раз; पहले ही बताया; 已经说; 已经告诉; 都说了; 说过了; 说了多少; 我说过; 已經說
-	言いました; 言ったよ; 言ったで; 何度も言; 何回言; さっき言; 말했잖; 이미 말; 몇 번을`)
+	言いました; 言ったよ; 言ったで; 何度も言; 何回言; さっき言; 말했잖; 썼잖; 했잖; 이미 말; 몇 번을`)
 
 var insults = prose.NewPhrases(`
 	youre|ur|thats _ useless|stupid|idiot|dumb|hopeless|incompetent|worthless|pathetic|moron|garbage
 	you|this are|is useless|stupid|dumb|hopeless|incompetent|worthless|pathetic|ridiculous|infuriating; you|this are|is so|completely|totally|absolutely|an|fucking useless|stupid|idiot|dumb|ridiculous
 	^ useless|idiot|moron|unbelievable $; you idiot|moron|suck; fuck|screw you|off|this; are you stupid|dumb|deaf|blind|broken
 	are you even listening|reading|trying; you not listening|reading; youre not listening; you never listen; cant|can you read $; you even read; wrong with you
-	waste|wasting|wasted _ my time; waste of time; do|fix|write it myself; im done with you|this; im sick|tired of you|your|repeating; fed up with you|this; i give up; ^ forget it $
-	eres _ inutil|idiota|tonto|estupido; es inutil; que no lees; no me escuchas; estoy harto|harta; lo hago|hare yo; perdida de tiempo
-	voce e _ inutil|burro|idiota; eu mesmo faco; perda de tempo; tes|es _ nul|inutile|stupide|idiot|con; jen ai marre; laisse tomber; je _ faire|fais moi meme; nimporte quoi
-	bist _ nutzlos|dumm|unfahig|blod; ist _ nutzlos|unbrauchbar; vergiss es; mache|mach _ selbst|selber; mir reichts; horst du _ zu; zeitverschwendung
-	sei _ inutile|stupido|idiota; lascia perdere|stare; faccio da solo|sola; je bent _ nutteloos|dom; jestes _ bezuzyteczny|glupi; ise yaramaz*
-	тупой|идиот|бесполез*|издеваешься; сам|сама сделаю; сделаю сам|сама; достал|надоело; बेकार
-	废物; 真没用; 太没用; 白痴; 真笨; 太蠢; 我自己来; 我自己改; 听不懂吗; 浪费时间; 受够了
-	使えない $; 役立たず; いい加減に; もういい; 自分でやる; 自分でやり; ふざけ; 쓸모없; 멍청; 답답; 내가 직접; 짜증`)
+	waste|wasting|wasted _ my time; waste of time; im done with you|this; im sick|tired of you|your|repeating; fed up with you|this;
+	eres _ inutil|idiota|tonto|estupido; es inutil; que no lees; no me escuchas; estoy harto|harta; perdida de tiempo
+	voce e _ inutil|burro|idiota; perda de tempo; tes|es _ nul|inutile|stupide|idiot|con; jen ai marre; nimporte quoi
+	bist _ nutzlos|dumm|unfahig|blod; ist _ nutzlos|unbrauchbar; mir reichts; horst du _ zu; zeitverschwendung
+	sei _ inutile|stupido|idiota; je bent _ nutteloos|dom; jestes _ bezuzyteczny|glupi; ise yaramaz*; yeter artik; vakit|zaman kaybi
+	тупой|идиот|бесполез*|издеваешься; достал|надоело; बेकार
+	废物; 真没用; 太没用; 白痴; 真笨; 太蠢; 听不懂吗; 浪费时间; 受够了
+	使えない $; 役立たず; いい加減に; ふざけ; 쓸모없; 멍청; 답답; 짜증`)
+
+var partings = prose.NewPhrases(`
+	do|fix|write|handle|doing _ myself; i give up; ^ forget it|this; ^ never mind $; ^ im done|out $; closing this; ask|find|get a|someone|somebody colleague|human|else
+	id|ill|would _ quicker|faster; do it by hand; lo hago|hare yo; ^ dejalo|olvidalo|esquece|deixa $; eu mesmo faco; laisse tomber; je _ faire|fais moi meme
+	vergiss es; mache|mach _ selbst|selber; lascia perdere|stare; faccio da solo|sola; ^ bosver|забудь|хватит; сам|сама сделаю; сделаю сам|сама; रहने दो
+	我自己来; 我自己改; 算了; もういい; 自分でやる; 自分でやり; 내가 직접; 됐어요; ^ 됐어`)
 
 var swearing = prose.NewPhrases(`
 	wtf|ffs|fuck*|shit|damn|dammit|goddamn*|ugh|argh|jesus|christ|seriously; what the hell; for gods sake

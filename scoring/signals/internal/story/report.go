@@ -2,6 +2,7 @@ package story
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/vitals/vitals/scoring/signals/internal/prose"
@@ -16,21 +17,24 @@ type Report struct {
 	Details string
 	// FailedSummary is set where the run's closing lines count failures.
 	FailedSummary bool
+	// Skipped is the number of tests that the closing lines count as not run.
+	Skipped int
 }
 
 var (
 	// The closing lines of pytest, jest, mocha, cargo, go, unittest, RSpec, JUnit, TAP and dotnet.
 	summaryLine = regexp.MustCompile(`^(?:=+ )?(?:Tests?:?\s+)?\d+ (?:passed|failed|passing|failing|errors?\b.* in \d)|^test result: |^Tests run: \d` +
 		`|^(?:ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\)|\[\w+ failed\])|^FAIL$|^FAILED \((?:failures|errors)|^Ran \d+ tests? in|^\d+ (?:examples?|tests?|runs?), .*\d+ failure` +
-		`|^[#ℹ] (?:pass|fail) \d|^(?:Failed|Passed)! +- Failed:|^FAILURES!`)
-	failedCount = regexp.MustCompile(`(?:^|[ ,;])[1-9]\d* (?:failed|failing|failures?|errors?)\b|(?:Failures|Errors|Failed): +[1-9]|^[#ℹ] fail [1-9]|^FAIL|: FAILED`)
+		`|^[#ℹ] (?:pass|fail) \d|^(?:Failed|Passed)! +- Failed:|^FAILURES!|^\[ +(?:PASSED|FAILED) +\] \d+ test|^OK \(\d+ tests?|^Executed \d+ tests?, with`)
+	failedCount = regexp.MustCompile(`(?:^|[ ,;])[1-9]\d* (?:failed|failing|failures?|errors?)\b|(?:Failures|Errors|Failed): +[1-9]|^[#ℹ] fail [1-9]|^FAIL|: FAILED|^\[ +FAILED`)
 	failureLine = regexp.MustCompile(`^(?:--- FAIL|FAIL(?:ED)?\b|ERROR: \w+ \(|not ok \d|[✗✕×●] \S|test \S+ \.\.\. FAILED|panic: |error(?:\[\w+\])?: |npm (?:ERR!|error) ` +
 		`|make(?:\[\d+\])?: \*\*\*|(?:\[\w+\] )?BUILD FAIL|Build FAILED|Failed to compile|Found [1-9]\d* errors?|\S+\.go:\d+:\d+: |\S+: (?:fatal )?error\b|\S+(?: -)? error TS\d+)`)
-	detailLine = regexp.MustCompile(`^(?:E {2,}\S|\w*(?:Error|Exception)\b|\S+_test\.go:\d+: |(?:Expected|Received|expected|left|right):)`)
-	colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+	detailLine   = regexp.MustCompile(`^(?:E {2,}\S|\w*(?:Error|Exception)\b|\S+_test\.go:\d+: |(?:Expected|Received|expected|left|right):)`)
+	skippedCount = regexp.MustCompile(`(\d+) (?:skipped|skips?|ignored|pending|xfailed|excluded)\b|(?i:skipped)[:=] *(\d+)`)
+	colourCode   = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
 	// A line with none of these is not worth the patterns.
-	reportWords = []string{"ail", "AIL", "rror", "RROR", "ERR", "pass", "ok ", "ok\t", "Ran ", "anic", "***", ".go:", "E  ", "xpected", "✗", "✕", "×", "●"}
+	reportWords = []string{"ail", "AIL", "OK (", "PASSED", "rror", "RROR", "ERR", "pass", "ok ", "ok\t", "Ran ", "anic", "***", ".go:", "E  ", "xpected", "✗", "✕", "×", "●"}
 )
 
 func readReport(output string) Report {
@@ -53,7 +57,14 @@ func (r *Report) read(output string) {
 		if strings.Contains(line, "\x1b") {
 			plain = strings.TrimSpace(colourCode.ReplaceAllString(line, ""))
 		}
-		switch isSummary := summaryLine.MatchString(plain); {
+		isSummary := summaryLine.MatchString(plain)
+		if isSummary {
+			for _, match := range skippedCount.FindAllStringSubmatch(plain, -1) {
+				n, _ := strconv.Atoi(match[1] + match[2]) // only one of them matched
+				r.Skipped += n
+			}
+		}
+		switch {
 		case isSummary && failedCount.MatchString(plain):
 			r.IsTestRun, r.FailedSummary = true, true
 			if r.Failure == "" {
