@@ -35,7 +35,7 @@ func Handle(id string, sorted []string) string {
 		length = len(id)
 	}
 	needsQuotes := func(r rune) bool {
-		return r > unicode.MaxASCII || !(unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_.:/", r))
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.:/", r)
 	}
 	if handle := id[:length]; length <= maxHandle && !strings.HasPrefix(id, "-") && !strings.ContainsFunc(handle, needsQuotes) {
 		return handle

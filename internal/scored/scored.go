@@ -4,6 +4,8 @@ package scored
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"strings"
 	"time"
 
@@ -88,11 +90,29 @@ func FactsOf(redacted *redact.Session) Facts {
 	// The directory can be another system's, so filepath doesn't apply.
 	dir := strings.TrimRight(s.Dir, `/\`)
 	return Facts{
-		ID: s.ID, Agent: s.Agent, ParentID: orNil(s.ParentID), Model: s.Model, Revision: redacted.Revision(),
+		ID: boundID(s.ID), Agent: s.Agent, ParentID: orNil(boundID(s.ParentID)), Model: s.Model, Revision: redacted.Revision(),
 		Title: title(s), Project: dir[strings.LastIndexAny(dir, `/\`)+1:], Dir: s.Dir,
-		Started: orNil(s.Started), Ended: orNil(s.Ended),
+		Started: asStored(s.Started), Ended: asStored(s.Ended),
 		Counts: s.Counts(), Tokens: s.Tokens, CostUSD: s.CostUSD,
 	}
+}
+
+// boundID shortens an id that PostgreSQL couldn't index, and keeps it distinct.
+func boundID(id string) string {
+	const maxBytes = 512
+	if len(id) <= maxBytes {
+		return id
+	}
+	sum := sha256.Sum256([]byte(id))
+	return fmt.Sprintf("%s…%x", strings.ToValidUTF8(id[:maxBytes/2], ""), sum[:8])
+}
+
+// asStored gives a time the store's zone and precision, so every door prints the same.
+func asStored(t time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return new(t.UTC().Truncate(time.Millisecond))
 }
 
 func title(s *session.Session) string {
