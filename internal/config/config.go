@@ -74,6 +74,12 @@ func (s *Settings) File() string { return filepath.Join(s.Root, "config.toml") }
 // DemoDir holds the scripted sessions and their store. It may not exist.
 func (s *Settings) DemoDir() string { return filepath.Join(s.Root, "demo") }
 
+// Refuse says that a setting turned out to be wrong when it was used. problem
+// continues a sentence that begins with the key.
+func (s *Settings) Refuse(key string, problem error) error {
+	return fmt.Errorf("%s: %s %w", s.lookup(key).origin(), key, problem)
+}
+
 func (s *Settings) lookup(key string) *setting {
 	for _, setting := range s.table {
 		if setting.key == key {
@@ -108,10 +114,11 @@ func (s *Settings) Entries() []Entry {
 func hideAll(string) string { return "(set)" }
 
 var (
-	passwordInUser  = regexp.MustCompile(`^(\w+://[^:/@]*:).*@`)
-	passwordInQuery = regexp.MustCompile(`(?i)((?:password|key|token|secret)=)[^&]*`)
+	passwordInUser  = regexp.MustCompile(`^(\w+://[^:/]*:).*@`)
+	passwordInQuery = regexp.MustCompile(`(?i)([?&]\w*(?:password|key|token|secret)=)[^&]*`)
 )
 
 func hidePassword(url string) string {
-	return passwordInQuery.ReplaceAllString(passwordInUser.ReplaceAllString(url, "${1}***@"), "${1}***")
+	// The query first: an @ in it would pass for the end of the user's password.
+	return passwordInUser.ReplaceAllString(passwordInQuery.ReplaceAllString(url, "${1}***"), "${1}***@")
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,10 @@ func (s *Settings) readFile(path string) error {
 	} else if err != nil {
 		return err
 	}
+	return s.parse(path, data)
+}
+
+func (s *Settings) parse(path string, data []byte) (err error) {
 	// Notepad adds a byte-order mark, and PowerShell writes UTF-16.
 	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -50,6 +55,11 @@ func (s *Settings) readFile(path string) error {
 	return nil
 }
 
+// pastedMarks come with text from a web page, and look like what TOML wants.
+const pastedMarks = "\u00a0“”‘’"
+
+var keyOfLine = regexp.MustCompile(`^\s*([\w.-]+)\s*=`)
+
 // syntaxError names the line's key but never its value, which can be a secret.
 func syntaxError(path string, data []byte, err error) error {
 	decodeErr, ok := errors.AsType[*toml.DecodeError](err)
@@ -59,8 +69,11 @@ func syntaxError(path string, data []byte, err error) error {
 	line, _ := decodeErr.Position()
 	problem := strings.TrimPrefix(decodeErr.Error(), "toml: ")
 	if lines := strings.Split(string(data), "\n"); line >= 1 && line <= len(lines) {
-		if key, _, isPair := strings.Cut(lines[line-1], "="); isPair {
-			return fmt.Errorf("%s:%d: %s is not valid TOML (%s); text and times go in quotes", path, line, strings.TrimSpace(key), problem)
+		if strings.ContainsAny(lines[line-1], pastedMarks) {
+			return fmt.Errorf("%s:%d: has a no-break space or a curly quote; type the line again", path, line)
+		}
+		if key := keyOfLine.FindStringSubmatch(lines[line-1]); key != nil {
+			return fmt.Errorf("%s:%d: %s is not valid TOML (%s); text and times go in quotes", path, line, key[1], problem)
 		}
 	}
 	return fmt.Errorf("%s:%d: not valid TOML (%s)", path, line, problem)

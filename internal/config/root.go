@@ -54,7 +54,7 @@ func homeFolder(getenv func(string) string) string {
 
 // expandHome does for a setting what a shell does for an argument.
 func expandHome(path string, getenv func(string) string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok && homeFolder(getenv) != "" {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok && homeFolder(getenv) != "" {
 		return filepath.Join(homeFolder(getenv), rest)
 	}
 	return path

@@ -75,6 +75,21 @@ func list(field *[]string, check func(string) error) value {
 	}
 }
 
+// patterns is a list of regular expressions. A variable holds just one, since
+// a comma can be part of it.
+func patterns(field *[]string) value {
+	items := list(field, checkPattern)
+	return value{
+		set: func(raw any) error {
+			if one, ok := raw.(typed); ok {
+				raw = []any{one}
+			}
+			return items.set(raw)
+		},
+		show: items.show,
+	}
+}
+
 func flag(field *bool) value {
 	return value{
 		set: func(raw any) (err error) {
