@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 const maxFileBytes = 64 << 20
@@ -26,7 +28,7 @@ const maxFileBytes = 64 << 20
 type Label struct {
 	ID   string
 	Good bool
-	// Stratum and Group are empty where the file has no such column.
+	// Stratum and Group are in lower case, and empty where the file has no such column.
 	Stratum, Group string
 	Line           int
 }
@@ -80,20 +82,21 @@ func parse(data []byte) (*Table, error) {
 			return nil, fmt.Errorf(": %w", err)
 		}
 		line, _ := rows.FieldPos(0)
-		label := Label{ID: cell(row, layout.id), Stratum: cell(row, layout.stratum), Group: cell(row, layout.group), Line: line}
+		label := Label{ID: cell(row, layout.id), Stratum: folded(cell(row, layout.stratum)), Group: folded(cell(row, layout.group)), Line: line}
 		outcome := cell(row, layout.outcome)
 		_, isHeader := layoutOf(row)
 		good, isOutcome := parseOutcome(outcome)
+		// "#12,yes" labels a ticket.
+		isComment := strings.HasPrefix(cell(row, 0), "# ") || strings.HasPrefix(cell(row, 0), "#") && !isOutcome
+		isTotal := slices.Contains(totalWords, folded(label.ID))
 
 		switch earlier, isRepeat := seen[label.ID]; {
-		case line <= layout.headerLine, isHeader, strings.HasPrefix(cell(row, 0), "#"), label.ID == "" && !isOutcome:
-		case slices.ContainsFunc(row, func(c string) bool {
-			return strings.Count(c, "\n") > 0 && strings.Count(c, string(layout.separator)) >= len(row)
-		}):
+		case line <= layout.headerLine, isHeader, isComment, isTotal, label.ID == "" && !isOutcome:
+		case slices.ContainsFunc(row, layout.holdsRow):
 			return nil, fmt.Errorf(":%d: a quote is not closed, so the next rows would be lost; close or remove it", line)
 		case label.ID == "":
 			return nil, fmt.Errorf(":%d: the row has an outcome but no id", line)
-		case slices.Contains(blanks, strings.ToLower(outcome)):
+		case slices.Contains(blanks, folded(outcome)):
 			table.Unlabelled++
 		case !isOutcome:
 			return nil, fmt.Errorf(":%d: the outcome %q is none of 1/0, yes/no, pass/fail and true/false", line, outcome)
@@ -115,8 +118,12 @@ func decode(data []byte) string {
 	if err != nil || !utf8.Valid(decoded) { // Excel's plain "CSV"
 		decoded, _ = charmap.Windows1252.NewDecoder().Bytes(data) // every byte has a meaning
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "", "\x1a", "", "\ufeff", "").Replace(string(decoded))
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "", "\x1a", "", "\ufeff", "").Replace(string(decoded))
+	return spaceAfterQuote.ReplaceAllString(text, `"$1`)
 }
+
+// The CSV reader takes a quote with a space after it for part of the cell.
+var spaceAfterQuote = regexp.MustCompile(`" +([\t,;|\n]|$)`)
 
 func newReader(text string, separator rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(text))
@@ -134,14 +141,20 @@ func cell(row []string, column int) string {
 	return strings.Trim(strings.TrimPrefix(text, `="`), `"'`)
 }
 
+// folded is the same for the ways in which people type one name.
+func folded(text string) string {
+	return strings.TrimRight(strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " "), ".:")
+}
+
 var (
-	goodWords = strings.Fields("yes y true t pass passed good success solved healthy ok wahr vrai verdadero")
-	badWords  = strings.Fields("no n false f fail failed bad failure unsolved unhealthy falsch faux falso")
-	blanks    = []string{"", "-", "?", "na", "n/a", "#n/a", "null", "none", "nan", "unknown", "abstain"}
+	totalWords = []string{"total", "totals", "grand total", "sum"}
+	goodWords  = strings.Fields("yes y true t pass passed good success solved healthy ok wahr vrai verdadero")
+	badWords   = strings.Fields("no n false f fail failed bad failure unsolved unhealthy falsch faux falso")
+	blanks     = []string{"", "-", "?", "na", "n/a", "#n/a", "null", "none", "nan", "unknown", "abstain"}
 )
 
 func parseOutcome(text string) (good, ok bool) {
-	text = strings.ToLower(text)
+	text = folded(text)
 	if number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil {
 		return number == 1, number == 0 || number == 1
 	}

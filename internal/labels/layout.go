@@ -72,3 +72,16 @@ func layoutOf(header []string) (layout, bool) {
 	l := layout{id: column(idNames...), outcome: column(outcomeNames...), stratum: column("stratum"), group: column("group")}
 	return l, l.id >= 0 && l.outcome >= 0
 }
+
+// holdsRow reports whether a cell has swallowed the rows below it, as it does
+// after a quote that is never closed.
+func (l layout) holdsRow(text string) bool {
+	_, below, _ := strings.Cut(text, "\n")
+	for line := range strings.Lines(below) {
+		row := strings.Split(line, string(l.separator))
+		if _, isOutcome := parseOutcome(cell(row, l.outcome)); isOutcome && cell(row, l.id) != "" {
+			return true
+		}
+	}
+	return false
+}
