@@ -48,11 +48,11 @@ func (in *Input) notify(notice Notice) {
 	}
 }
 
-func (in *Input) find(exclude string, logs *Logs) []discover.File {
-	finder := discover.Finder{Exclude: exclude, OnError: func(path string, err error) {
+func (in *Input) find(logs *Logs, exclude ...string) []discover.File {
+	finder := discover.NewFinder(exclude, func(path string, err error) {
 		logs.Failed++
 		in.notify(Notice{Path: path, Err: err})
-	}}
+	})
 	for _, path := range in.Paths {
 		finder.Add(path)
 	}

@@ -24,6 +24,6 @@ func Read[T any](
 			return func(s *redact.Session) (T, error) { return convert(s), nil }
 		},
 	}
-	err = r.run(ctx, in.find("", &logs))
+	err = r.run(ctx, in.find(&logs, settings.Root))
 	return logs, err
 }

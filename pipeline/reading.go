@@ -24,6 +24,8 @@ type reading[T any] struct {
 	take      func(T) error
 	// finished, if set, is told of each file that needn't be read again.
 	finished func(file discover.File, known bool) error
+
+	doneBytes, totalBytes int64
 }
 
 // The readers run this far ahead of the file whose turn it is, which bounds memory.
@@ -47,19 +49,22 @@ func (r *reading[T]) run(ctx context.Context, files []discover.File) error {
 	inOrder := make(chan *fileWork[T], filesAhead)
 	go r.start(ctx, files, inOrder)
 
-	var done, total int64
 	for _, file := range files {
-		total += file.Size
+		r.totalBytes += file.Size
 	}
 	for work := range inOrder {
 		if err := r.collect(ctx, work); err != nil {
 			return err
 		}
-		if done += work.file.Size; r.OnProgress != nil {
-			r.OnProgress(done, total)
-		}
+		r.advance(work.file.Size)
 	}
 	return ctx.Err()
+}
+
+func (r *reading[T]) advance(bytes int64) {
+	if r.doneBytes += bytes; r.OnProgress != nil {
+		r.OnProgress(r.doneBytes, r.totalBytes)
+	}
 }
 
 func (r *reading[T]) start(ctx context.Context, files []discover.File, inOrder chan<- *fileWork[T]) {
@@ -110,6 +115,7 @@ func (r *reading[T]) collect(ctx context.Context, work *fileWork[T]) error {
 			if err := r.take(value); err != nil {
 				return err
 			}
+			r.advance(0) // one database can be the whole of a long scan
 		}
 	}
 }

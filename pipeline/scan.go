@@ -30,7 +30,7 @@ type ScanReport struct {
 // when no job is due. It is safe to kill at any point, and to run twice at once.
 func (p *Pipeline) Scan(ctx context.Context, in Input) (ScanReport, error) {
 	var report ScanReport
-	files := in.find(p.settings.Root, &report.Logs)
+	files := in.find(&report.Logs, append(p.store.Files(), p.settings.Root, p.settings.DemoDir())...)
 	stamps := stamper{machine: machineName(), version: formats.Version + " " + p.redactor.Version()}
 	files, err := p.changedOnly(ctx, files, &stamps, &report.Logs)
 	if err != nil {
@@ -58,28 +58,30 @@ func (p *Pipeline) Scan(ctx context.Context, in Input) (ScanReport, error) {
 	return report, err
 }
 
+// changedOnly drops the files that are as they were when they were last read.
 func (p *Pipeline) changedOnly(ctx context.Context, files []discover.File, stamps *stamper, logs *Logs) ([]discover.File, error) {
-	ids := make([]string, len(files))
-	for i, file := range files {
-		ids[i] = stamps.id(file)
-	}
-	saved, err := p.store.LogStamps(ctx, ids)
-	if err != nil {
-		return nil, fmt.Errorf("look up the logs that were read before: %w", err)
-	}
-	return slices.DeleteFunc(files, func(file discover.File) bool {
-		switch stamp := saved[stamps.id(file)]; {
-		case file.RealPath == "":
-			return false
-		case stamp == stamps.of(file, true):
-			logs.Unchanged++
-		case stamp == stamps.of(file, false) && !file.Named: // a named one is an error every time
-			logs.Unknown++
-		default:
-			return false
+	changed := files[:0]
+	for chunk := range slices.Chunk(files, maxBatchStamps) {
+		ids := make([]string, len(chunk))
+		for i, file := range chunk {
+			ids[i] = stamps.id(file)
 		}
-		return true
-	}), nil
+		saved, err := p.store.LogStamps(ctx, ids)
+		if err != nil {
+			return nil, fmt.Errorf("look up the logs that were read before: %w", err)
+		}
+		for i, file := range chunk {
+			switch stamp := saved[ids[i]]; {
+			case stamp == stamps.of(file, true):
+				logs.Unchanged++
+			case stamp == stamps.of(file, false) && !file.Named: // a named one is an error every time
+				logs.Unknown++
+			default:
+				changed = append(changed, file)
+			}
+		}
+	}
+	return changed, nil
 }
 
 // A stamper names logs and their states for the store.
@@ -110,13 +112,15 @@ func (s *stamper) of(file discover.File, known bool) string {
 // preparer returns the function that readies one file's sessions for the store.
 func (s *stamper) preparer(file discover.File) func(*redact.Session) (*store.Incoming, error) {
 	if file.RealPath == "" {
-		return func(session *redact.Session) (*store.Incoming, error) { return store.Prepare(session, "", time.Now()) }
+		return func(session *redact.Session) (*store.Incoming, error) {
+			return store.Prepare(session, store.Provenance{Rules: s.version, SeenAt: time.Now()})
+		}
 	}
 	logID := s.id(file)
 	occurrences := map[string]int{} // one file can use an id twice
 	return func(session *redact.Session) (*store.Incoming, error) {
 		id := session.Content().ID
 		occurrences[id]++
-		return store.Prepare(session, fmt.Sprint(logID, "#", occurrences[id]), file.ModTime)
+		return store.Prepare(session, store.Provenance{Origin: fmt.Sprint(logID, "#", occurrences[id]), Rules: s.version, SeenAt: file.ModTime})
 	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -26,16 +27,19 @@ func (f Filter) where(p *params) string {
 		conditions[0] = "TRUE"
 	}
 	require := func(condition string) { conditions = append(conditions, condition) }
+	// PostgreSQL refuses invalid UTF-8, where SQLite finds no match.
+	lowered := func(text string) string { return "lower(" + p.add(strings.ToValidUTF8(text, "\ufffd")) + ")" }
 
 	if f.Agent != "" {
-		require("lower(c.agent) = lower(" + p.add(f.Agent) + ")")
+		require("lower(c.agent) = " + lowered(f.Agent))
 	}
 	if f.Model != "" {
 		literal := strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(f.Model)
-		require("lower(c.model) LIKE lower(" + p.add("%"+literal+"%") + ") ESCAPE '!'")
+		require("lower(c.model) LIKE " + lowered("%"+literal+"%") + " ESCAPE '!'")
 	}
 	if f.Project != "" {
-		require("lower(" + p.add(f.Project) + ") IN (lower(c.project), lower(c.dir))")
+		project := cmp.Or(strings.TrimRight(f.Project, `/\`), f.Project) // a shell completes a folder with a slash
+		require(lowered(project) + " IN (lower(c.project), lower(c.dir))")
 	}
 	if len(f.Bands) > 0 {
 		require("c.band IN " + addList(p, f.Bands))

@@ -16,23 +16,27 @@ import (
 type lineage struct {
 	revision string
 	origin   string // the log and the session's place in it; empty for a stream
+	rules    string // the versions of the readers and the redactor
 	opening  string // the first request
 	started  int64
 	model    string
 	outline  []byte // a checksum of each event
+	skeleton []byte // the same without the texts, which other rules would change
 }
 
-func outlineOf(s *session.Session) []byte {
+func outlineOf(s *session.Session) (outline, skeleton []byte) {
 	const sampled = 256 // bytes of an event's text; its length stands for the rest
-	outline := make([]byte, 0, 4*len(s.Events))
+	outline, skeleton = make([]byte, 0, 4*len(s.Events)), make([]byte, 0, 4*len(s.Events))
 	var sample []byte
 	for i := range s.Events {
 		e := &s.Events[i]
-		sample = append(append(sample[:0], e.ID...), e.Text[:min(len(e.Text), sampled)]...)
+		sample = append(append(sample[:0], e.ID...), e.Kind...)
+		skeleton = binary.BigEndian.AppendUint32(skeleton, crc32.ChecksumIEEE(sample))
+		sample = append(sample, e.Text[:min(len(e.Text), sampled)]...)
 		sample = binary.AppendUvarint(sample, uint64(len(e.Text)))
 		outline = binary.BigEndian.AppendUint32(outline, crc32.ChecksumIEEE(sample))
 	}
-	return outline
+	return outline, skeleton
 }
 
 func openingOf(s *session.Session) string {
@@ -57,9 +61,15 @@ const (
 func (in lineage) relationTo(stored lineage) relation {
 	sameOrigin := in.origin != "" && in.origin == stored.origin
 	sameStart := in.started != 0 && in.started == stored.started
+	otherStart := in.started != 0 && stored.started != 0 && !sameStart
+	// A batch of trials can start within one second, but hardly within a millisecond.
+	sameInstant := sameStart && in.started%1000 != 0
 	sameOpening := in.opening == stored.opening
 	// Two models can open a task with the same words.
 	comparable := sameOrigin || sameStart || in.model == stored.model || in.model == "" || stored.model == ""
+	if in.rules != stored.rules {
+		in.outline, stored.outline = in.skeleton, stored.skeleton
+	}
 
 	switch {
 	case in.revision == stored.revision:
@@ -68,9 +78,9 @@ func (in lineage) relationTo(stored lineage) relation {
 		return continued
 	case comparable && bytes.HasPrefix(stored.outline, in.outline):
 		return older
-	case sameOrigin && (sameOpening || sameStart):
+	case sameOrigin && (sameStart || sameOpening && !otherStart):
 		return rewritten
-	case sameOpening && sameStart && in.model == stored.model: // two renderings, such as a database and its export
+	case sameOpening && sameInstant && in.model == stored.model: // two renderings, such as a database and its export
 		if len(in.outline) > len(stored.outline) {
 			return rewritten
 		}

@@ -21,16 +21,26 @@ type Incoming struct {
 	body     []byte
 }
 
-// Prepare compresses a session. origin names its place among the logs, or is
-// empty; seenAt stands in for its time where it has none.
-func Prepare(redacted *redact.Session, origin string, seenAt time.Time) (*Incoming, error) {
+// A Provenance says where a session was read, and how.
+type Provenance struct {
+	// Origin names the session's place among the logs. It is empty for a stream.
+	Origin string
+	// Rules changes when the same log would be read or redacted differently.
+	Rules string
+	// SeenAt stands in for the session's time where it has none.
+	SeenAt time.Time
+}
+
+// Prepare compresses a session.
+func Prepare(redacted *redact.Session, from Provenance) (*Incoming, error) {
 	body, err := pack(redacted)
 	if err != nil {
 		return nil, fmt.Errorf("compress the transcript: %w", err)
 	}
 	s := redacted.Content()
-	in := &Incoming{facts: scored.FactsOf(redacted), source: s.Source, activeAt: seenAt, body: body}
-	in.lineage = lineage{revision: redacted.Revision(), origin: origin, opening: openingOf(s), model: s.Model, outline: outlineOf(s)}
+	in := &Incoming{facts: scored.FactsOf(redacted), source: s.Source, activeAt: from.SeenAt, body: body}
+	in.lineage = lineage{revision: redacted.Revision(), origin: from.Origin, rules: from.Rules, opening: openingOf(s), model: s.Model}
+	in.lineage.outline, in.lineage.skeleton = outlineOf(s)
 	if !s.Started.IsZero() {
 		in.lineage.started, in.activeAt = s.Started.UnixMilli(), s.Ended
 	}
@@ -75,9 +85,9 @@ func (s *Store) Save(ctx context.Context, tx *sql.Tx, batch []*Incoming) ([]Save
 	if err := s.engine.lockNames(ctx, tx, names); err != nil {
 		return nil, err
 	}
-	saved := make([]Saved, len(batch))
+	saved, prepared := make([]Saved, len(batch)), newBatchTx(tx)
 	for i, in := range batch {
-		key, change, err := save(ctx, tx, in)
+		key, change, err := save(ctx, prepared, in)
 		if err != nil {
 			return nil, fmt.Errorf("save session %s: %w", in.facts.ID, err)
 		}
@@ -86,11 +96,11 @@ func (s *Store) Save(ctx context.Context, tx *sql.Tx, batch []*Incoming) ([]Save
 	return saved, nil
 }
 
-func save(ctx context.Context, tx *sql.Tx, in *Incoming) (key string, change Change, err error) {
+func save(ctx context.Context, tx batchTx, in *Incoming) (key string, change Change, err error) {
 	var keys []string
 	closest := unrelated
 	err = eachRow(ctx, tx, `
-		SELECT s.key, s.revision, coalesce(s.started_at, 0), s.model, t.origin, t.opening, t.outline
+		SELECT s.key, s.revision, coalesce(s.started_at, 0), s.model, t.origin, t.rules, t.opening, t.outline, t.skeleton
 		FROM sessions s JOIN transcripts t ON t.session_key = s.key
 		WHERE substr(s.id, 1, 8) = substr($1, 1, 8) AND s.id = $1 AND s.agent = $2 AND s.parent_id || '' = $3
 		ORDER BY s.key`,
@@ -98,7 +108,7 @@ func save(ctx context.Context, tx *sql.Tx, in *Incoming) (key string, change Cha
 		func(rows *sql.Rows) error {
 			var candidate string
 			var l lineage
-			err := rows.Scan(&candidate, &l.revision, &l.started, &l.model, &l.origin, &l.opening, &l.outline)
+			err := rows.Scan(&candidate, &l.revision, &l.started, &l.model, &l.origin, &l.rules, &l.opening, &l.outline, &l.skeleton)
 			if relation := in.lineage.relationTo(l); relation > closest {
 				key, closest = candidate, relation
 			}
@@ -124,10 +134,14 @@ func save(ctx context.Context, tx *sql.Tx, in *Incoming) (key string, change Cha
 	return key, Added, write(ctx, tx, key, in)
 }
 
-// noteReading keeps up with what the revision leaves out: corrupt lines, and
-// where the log now is.
-func noteReading(ctx context.Context, tx *sql.Tx, key string, in *Incoming) error {
+// noteReading keeps up with what the revision leaves out: corrupt lines, the
+// rules, and where the log now is.
+func noteReading(ctx context.Context, tx batchTx, key string, in *Incoming) error {
 	_, err := tx.ExecContext(ctx, `UPDATE sessions SET bad_lines = $2 WHERE key = $1 AND bad_lines <> $2`, key, in.facts.Counts.BadLines)
+	if err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `UPDATE transcripts SET rules = $2 WHERE session_key = $1 AND rules <> $2`, key, in.lineage.rules)
 	if err != nil || in.lineage.origin == "" {
 		return err
 	}
@@ -136,7 +150,7 @@ func noteReading(ctx context.Context, tx *sql.Tx, key string, in *Incoming) erro
 	return err
 }
 
-func write(ctx context.Context, tx *sql.Tx, key string, in *Incoming) error {
+func write(ctx context.Context, tx batchTx, key string, in *Incoming) error {
 	f, counts, tokens := &in.facts, in.facts.Counts, in.facts.Tokens
 	_, err := tx.ExecContext(ctx, `
 		INSERT INTO sessions (
@@ -157,8 +171,9 @@ func write(ctx context.Context, tx *sql.Tx, key string, in *Incoming) error {
 		return err
 	}
 	_, err = tx.ExecContext(ctx, `
-		INSERT INTO transcripts (session_key, source, origin, opening, outline, body) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (session_key) DO UPDATE SET source = $2, origin = $3, opening = $4, outline = $5, body = $6`,
-		key, in.source, in.lineage.origin, in.lineage.opening, in.lineage.outline, in.body)
+		INSERT INTO transcripts (session_key, source, origin, rules, opening, outline, skeleton, body)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		ON CONFLICT (session_key) DO UPDATE SET source = $2, origin = $3, rules = $4, opening = $5, outline = $6, skeleton = $7, body = $8`,
+		key, in.source, in.lineage.origin, in.lineage.rules, in.lineage.opening, in.lineage.outline, in.lineage.skeleton, in.body)
 	return err
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -20,7 +19,7 @@ type postgres struct{ pool *pgxpool.Pool }
 func openPostgres(ctx context.Context, at Location) (*Store, error) {
 	config, err := pgxpool.ParseConfig(at.URL)
 	if err != nil { // its text can quote the password
-		return nil, errors.New("database.url can't be parsed; check its port and options, and percent-encode the password")
+		return nil, ErrBadURL
 	}
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = at.Timeout
@@ -59,6 +58,8 @@ func (e *postgres) String() string {
 	config := e.pool.Config().ConnConfig
 	return fmt.Sprintf("PostgreSQL at %s:%d/%s", config.Host, config.Port, config.Database)
 }
+
+func (*postgres) files() []string { return nil }
 
 func lockID(name string) int64 {
 	sum := fnv.New64a()

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/scoring"
@@ -31,15 +32,16 @@ func (t *Transcript) Scored(result scoring.Result) NewRun {
 // row alone where that is of a later revision, or is this very run again.
 func (s *Store) SaveRuns(ctx context.Context, tx *sql.Tx, runs []NewRun) error {
 	slices.SortFunc(runs, func(a, b NewRun) int { return cmp.Compare(a.key, b.key) }) // one order for everyone, so no deadlock
+	prepared := newBatchTx(tx)
 	for _, run := range runs {
-		if err := saveRun(ctx, tx, run); err != nil {
+		if err := saveRun(ctx, prepared, run); err != nil {
 			return fmt.Errorf("save the run of session %s: %w", run.key, err)
 		}
 	}
 	return nil
 }
 
-func saveRun(ctx context.Context, tx *sql.Tx, run NewRun) error {
+func saveRun(ctx context.Context, tx batchTx, run NewRun) error {
 	outcome, err := tx.ExecContext(ctx, `
 		INSERT INTO runs (session_key, run_mode, revision, generation, score, band, scorer, weights, finished_at)
 		SELECT key, $2, $3, $4, $5, $6, $7, $8, $9 FROM sessions WHERE key = $1
@@ -57,12 +59,12 @@ func saveRun(ctx context.Context, tx *sql.Tx, run NewRun) error {
 	return saveFindings(ctx, tx, run)
 }
 
-func saveFindings(ctx context.Context, tx *sql.Tx, run NewRun) error {
+func saveFindings(ctx context.Context, tx batchTx, run NewRun) error {
 	if _, err := tx.ExecContext(ctx, `DELETE FROM findings WHERE session_key = $1 AND run_mode = $2`, run.key, run.mode); err != nil {
 		return err
 	}
 	for position, finding := range run.result.Findings {
-		detail, err := json.Marshal(finding)
+		detail, err := json.Marshal(finding, jsontext.AllowInvalidUTF8(true)) // as it is printed without a store
 		if err != nil {
 			return err
 		}

@@ -16,6 +16,38 @@ type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
+// A batchTx is a transaction that prepares each statement once. For a small
+// session, SQLite takes longer to parse a statement than to run it.
+type batchTx struct {
+	tx         *sql.Tx
+	statements map[string]*sql.Stmt // closed with the transaction
+}
+
+func newBatchTx(tx *sql.Tx) batchTx { return batchTx{tx, map[string]*sql.Stmt{}} }
+
+func (b batchTx) prepare(ctx context.Context, query string) (statement *sql.Stmt, err error) {
+	if b.statements[query] == nil {
+		b.statements[query], err = b.tx.PrepareContext(ctx, query)
+	}
+	return b.statements[query], err
+}
+
+func (b batchTx) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	statement, err := b.prepare(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.ExecContext(ctx, args...)
+}
+
+func (b batchTx) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	statement, err := b.prepare(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.QueryContext(ctx, args...)
+}
+
 // eachRow runs a query and calls visit for each row.
 func eachRow(ctx context.Context, db querier, query string, args []any, visit func(*sql.Rows) error) error {
 	rows, err := db.QueryContext(ctx, query, args...)

@@ -38,7 +38,9 @@ func openSQLite(at Location, create bool) (*Store, error) {
 	}
 
 	wait := fmt.Sprintf("_pragma=busy_timeout(%d)", at.Timeout.Milliseconds())
-	writer, err := sql.Open("sqlite", dsn(path, wait, "_txlock=immediate", "_pragma=synchronous(NORMAL)", "_pragma=foreign_keys(1)"))
+	// secure_delete: what stricter redaction replaces must not linger in free pages.
+	writer, err := sql.Open("sqlite", dsn(path, wait,
+		"_txlock=immediate", "_pragma=synchronous(NORMAL)", "_pragma=foreign_keys(1)", "_pragma=secure_delete(1)"))
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +73,10 @@ func dsn(path string, parameters ...string) string {
 }
 
 func (e *sqlite) String() string { return filepath.Join(e.dir, databaseFile) }
+
+func (e *sqlite) files() []string {
+	return []string{e.String(), e.String() + "-wal", e.String() + "-shm"}
+}
 
 func (e *sqlite) lockSchema(ctx context.Context) (func(), error) {
 	lock := flock.New(filepath.Join(e.dir, "schema.lock"))

@@ -15,6 +15,9 @@ import (
 // ErrNoStore says that nothing was ever stored at a location.
 var ErrNoStore = errors.New("no store yet")
 
+// ErrBadURL says that a location's URL is none of PostgreSQL's.
+var ErrBadURL = errors.New("can't be parsed; check its port and options, and percent-encode the password")
+
 // A Location says where the store is.
 type Location struct {
 	Dir string // holds the SQLite file
@@ -35,6 +38,7 @@ type Store struct {
 // An engine has the few things that the two databases do differently.
 type engine interface {
 	fmt.Stringer // names the database for people, without its password
+	files() []string
 
 	// lockSchema keeps other processes from migrating.
 	lockSchema(ctx context.Context) (unlock func(), err error)
@@ -82,6 +86,10 @@ func (s *Store) Close() {
 	_ = s.writer.Close() // last, so that SQLite can fold its log into the file
 	s.engine.close()
 }
+
+// Files lists the database's own files. Nothing else in the process may open
+// them: closing any handle would drop SQLite's locks.
+func (s *Store) Files() []string { return s.engine.files() }
 
 // Driver returns River's driver for this database.
 func (s *Store) Driver() riverdriver.Driver[*sql.Tx] { return s.driver }

@@ -34,10 +34,12 @@ CREATE INDEX sessions_by_parent ON sessions (parent_id, active_at);
 CREATE TABLE transcripts (
     session_key TEXT PRIMARY KEY REFERENCES sessions (key) ON DELETE CASCADE,
     source      TEXT NOT NULL, -- the log's path, for people
-    -- These three tell a session that went on from another with the same id.
+    -- These five tell a session that went on from another with the same id.
     origin      TEXT NOT NULL,
+    rules       TEXT NOT NULL,
     opening     TEXT NOT NULL,
     outline     BYTEA NOT NULL,
+    skeleton    BYTEA NOT NULL,
     body        BYTEA NOT NULL -- the session as JSON, compressed with zstd
 );
 

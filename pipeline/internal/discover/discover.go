@@ -34,28 +34,45 @@ type File struct {
 // A Finder collects files, each once however many ways lead to it.
 type Finder struct {
 	Files []File
-	// OnError is told of each path that can't be read.
-	OnError func(path string, err error)
-	// Exclude is a folder to stay out of.
-	Exclude string
 
-	seen map[string]bool
+	// onError is told of each path that can't be read.
+	onError        func(path string, err error)
+	seen, excluded map[string]bool
+}
+
+// NewFinder returns a finder that passes over the excluded files and folders,
+// unless they are named.
+func NewFinder(exclude []string, onError func(path string, err error)) *Finder {
+	f := &Finder{onError: onError, seen: map[string]bool{}, excluded: map[string]bool{}}
+	for _, path := range exclude {
+		if target, err := resolve(path); err == nil {
+			f.excluded[target] = true
+		}
+	}
+	return f
 }
 
 // Add takes a path that the user named.
 func (f *Finder) Add(path string) {
 	if path == Stdin {
-		f.Files = append(f.Files, File{Path: path, Named: true})
+		f.addStream(path)
 		return
 	}
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		f.OnError(path, err)
+		f.onError(path, err)
 	case info.IsDir() || info.Mode().IsRegular():
 		f.visit(path, info, nil, true)
 	default: // a pipe, as from <(command)
-		f.Files = append(f.Files, File{Path: path, Named: true})
+		f.addStream(path)
+	}
+}
+
+// addStream takes a stream once: two readers would each get half of it.
+func (f *Finder) addStream(path string) {
+	if !f.seen[path] {
+		f.seen[path], f.Files = true, append(f.Files, File{Path: path, Named: true})
 	}
 }
 
@@ -65,25 +82,32 @@ func (f *Finder) AddPlace(path string, names []string) {
 	if info, err := os.Stat(path); err == nil {
 		f.visit(path, info, names, false)
 	} else if !errors.Is(err, fs.ErrNotExist) {
-		f.OnError(path, err)
+		f.onError(path, err)
 	}
 }
 
 func (f *Finder) visit(path string, info fs.FileInfo, names []string, named bool) {
 	target, err := resolve(path)
 	if err != nil {
-		f.OnError(path, err)
+		f.onError(path, err)
 		return
 	}
 	f.take(path, target, info, names, named)
 }
 
 func (f *Finder) take(path, target string, info fs.FileInfo, names []string, named bool) {
-	if f.seen[target] { // which also ends a loop of links
+	switch {
+	case f.seen[target] && named:
+		if i := slices.IndexFunc(f.Files, func(file File) bool { return file.RealPath == target }); i >= 0 {
+			f.Files[i].Named = true
+		}
 		return
-	}
-	if f.seen == nil {
-		f.seen = map[string]bool{}
+	case f.seen[target]: // which also ends a loop of links
+		return
+	case f.excluded[target] && !named:
+		return
+	case path == target:
+		path = target // one string in memory, not two
 	}
 	f.seen[target] = true
 	if info.IsDir() {
@@ -98,17 +122,17 @@ func (f *Finder) take(path, target string, info fs.FileInfo, names []string, nam
 func (f *Finder) walk(dir, realDir string, names []string) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		f.OnError(dir, err)
+		f.onError(dir, err)
 	}
 	for _, entry := range entries {
 		path, target := filepath.Join(dir, entry.Name()), filepath.Join(realDir, entry.Name())
-		if slices.Contains(skippedFolders, entry.Name()) || target == f.Exclude {
+		if slices.Contains(skippedFolders, entry.Name()) {
 			continue
 		}
 		info, err := os.Stat(path)
 		switch {
 		case errors.Is(err, fs.ErrPermission):
-			f.OnError(path, err)
+			f.onError(path, err)
 		case err != nil: // deleted just now, or a link to nowhere
 		case !info.IsDir() && !matches(entry.Name(), names):
 		case entry.Type()&fs.ModeSymlink != 0:

@@ -1,0 +1,85 @@
+package store_test
+
+import (
+	"database/sql"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/internal/testenv"
+)
+
+func TestOpeningToReadCreatesNothing(t *testing.T) {
+	t.Parallel()
+	testenv.OnBothEngines(t, func(t *testing.T, db testenv.Database) {
+		if _, err := store.OpenExisting(t.Context(), locationOf(db)); !errors.Is(err, store.ErrNoStore) {
+			t.Errorf("got %v", err)
+		}
+		equal(t, db.Tables(t), nil)
+		if _, err := os.Stat(db.Root); err == nil {
+			t.Error("the root was created")
+		}
+	})
+}
+
+func TestFirstStartsAtOnceAllSucceed(t *testing.T) {
+	t.Parallel()
+	testenv.OnBothEngines(t, func(t *testing.T, db testenv.Database) {
+		var starts sync.WaitGroup
+		for range 6 {
+			starts.Go(func() {
+				if s, err := store.Open(t.Context(), locationOf(db)); err != nil {
+					t.Error(err)
+				} else {
+					s.Close()
+				}
+			})
+		}
+		starts.Wait()
+		equal(t, db.Rows(t, `SELECT count(*) FROM vitals_schema WHERE version_id = 1`), []string{"1"})
+	})
+}
+
+func TestRootCanHaveAnyName(t *testing.T) {
+	t.Parallel()
+	db := testenv.Database{Root: filepath.Join(t.TempDir(), "my state #1 100% é")}
+	s, err := store.Open(t.Context(), locationOf(db))
+	must(t, err)
+	defer s.Close()
+	equal(t, db.Rows(t, `SELECT count(*) FROM sessions`), []string{"0"})
+}
+
+func TestFailedTransactionLeavesNothing(t *testing.T) {
+	t.Parallel()
+	withStore(t, func(t *testing.T, f fixture) {
+		failure := errors.New("disk full")
+		err := f.InTx(t.Context(), func(tx *sql.Tx) error {
+			must(t, f.SaveLogStamps(t.Context(), tx, map[string]string{"log": "stamp"}))
+			return failure
+		})
+		equal(t, errors.Is(err, failure), true)
+		stamps, err := f.LogStamps(t.Context(), []string{"log"})
+		must(t, err)
+		equal(t, len(stamps), 0)
+	})
+}
+
+func TestAwkwardTextIsStoredOnBothEngines(t *testing.T) {
+	t.Parallel()
+	withStore(t, func(t *testing.T, f fixture) {
+		var random strings.Builder // PostgreSQL would compress a repetitive id into its index
+		for range 300 {
+			random.WriteString(strings.ToLower(testenv.Secret()[4:20]) + " ")
+		}
+		s := talk(random.String(), "nul \x00, half an emoji \xed\xa0\xbd, '; --", "007")
+		s.ParentID, s.Model, s.Dir = "of "+random.String(), "m\x00\xff", `C:\wörk\shop\`
+		found := f.find(f.add(s, 61.3))
+		equal(t, *found.Score, 61.3)
+		equal(t, found.Project, "shop")
+		equal(t, f.find(found.ID).Key, found.Key)
+	})
+}
