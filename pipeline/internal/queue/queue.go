@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -58,7 +59,7 @@ func New(s *store.Store, workers *river.Workers, concurrency map[string]int) (*Q
 	return q, err
 }
 
-// Start starts the workers, unless they run already.
+// Start starts the workers, unless they run already. They run until Stop.
 func (q *Queue) Start(ctx context.Context) error {
 	if q.withdraw != nil {
 		return nil
@@ -67,7 +68,8 @@ func (q *Queue) Start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := q.Client.Start(ctx); err != nil {
+	// River would count a job that ctx cancels as failed, and put it off.
+	if err := q.Client.Start(context.WithoutCancel(ctx)); err != nil {
 		withdraw()
 		return fmt.Errorf("start the workers: %w", err)
 	}
@@ -119,7 +121,10 @@ func (q *Queue) Drain(ctx context.Context) error {
 // LastFailure returns the error of the last job that failed in this process, or "".
 func (q *Queue) LastFailure() string { return *cmp.Or(q.failure.Load(), new("")) }
 
-func (q *Queue) noteFailure(_ context.Context, _ *rivertype.JobRow, err error) error {
+func (q *Queue) noteFailure(ctx context.Context, _ *rivertype.JobRow, err error) error {
+	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
+		return ctx.Err() // whatever a driver made of it, so that River gives the attempt back
+	}
 	if err != nil {
 		firstLine, _, _ := strings.Cut(err.Error(), "\n")
 		q.failure.Store(&firstLine)
