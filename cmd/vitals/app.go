@@ -73,35 +73,44 @@ func (a *app) storeLocation() store.Location {
 // openStore opens the store, and creates it if need be.
 func (a *app) openStore(ctx context.Context) (err error) {
 	a.store, err = store.Open(ctx, a.storeLocation())
-	return err
+	return a.explainOpening(err)
 }
 
 // openExistingStore is for commands that must leave an absent store absent.
 func (a *app) openExistingStore(ctx context.Context) (err error) {
 	a.store, err = store.OpenExisting(ctx, a.storeLocation())
-	if errors.Is(err, store.ErrNoStore) {
+	return a.explainOpening(err)
+}
+
+func (a *app) explainOpening(err error) error {
+	switch {
+	case errors.Is(err, store.ErrNoStore):
 		return fmt.Errorf("%w; run \"vitals scan%s\" first", err, a.out.Flags)
+	case errors.Is(err, store.ErrBadURL):
+		return usageError{a.settings.Refuse("database.url", err)}
 	}
 	return err
 }
 
 // printJSON prints one value on one line.
 func (a *app) printJSON(value any) error {
-	if err := json.MarshalWrite(a.stdout, value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true)); err != nil {
-		return err
+	line, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err == nil {
+		_, err = a.stdout.Write(append(terminal.CleanJSON(line), '\n'))
 	}
-	return a.stdout.WriteByte('\n')
+	return err
 }
 
-// warn prints to standard error. A path or a driver's message can hold a
-// secret, so it is redacted like a log.
+// warn prints to standard error.
 func (a *app) warn(format string, args ...any) {
 	a.progress.Clear()
 	_ = a.stdout.Flush() // keeps the order on a terminal
-	fmt.Fprintln(a.stderr, "vitals:", terminal.Clean(a.redact(fmt.Sprintf(format, args...))))
+	fmt.Fprintln(a.stderr, "vitals:", a.printable(fmt.Sprintf(format, args...)))
 }
 
-func (a *app) redact(text string) string {
+// printable treats text like a log's, since a path or a driver's message can
+// hold a secret. It cleans first, which can join the halves of one.
+func (a *app) printable(text string) string {
 	var options redact.Options
 	if a.settings != nil {
 		options = a.settings.Redact
@@ -110,7 +119,7 @@ func (a *app) redact(text string) string {
 	if err != nil {
 		return err.Error()
 	}
-	return redactor.Text(text)
+	return redactor.Text(terminal.Clean(text))
 }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }

@@ -51,6 +51,11 @@ func (a *app) eval(ctx context.Context, labelsPath string, paths []string) error
 	failure := a.finishReading(logs)
 
 	matched := accuracy.Match(table.Labels, samples)
+	for _, ids := range [][]string{matched.Unmatched, matched.Ambiguous} {
+		for i, id := range ids {
+			ids[i] = a.printable(id)
+		}
+	}
 	a.warnOfLabels(labelsPath, table.Unlabelled, matched.Unmatched, matched.Ambiguous)
 	if len(matched.Samples) == 0 {
 		return fmt.Errorf("no id in %s matches any of the %s read; \"vitals score PATH\" shows their ids",

@@ -53,6 +53,7 @@ var relativeTime = regexp.MustCompile(`^(\d{1,5})([mhdw])$`)
 // parseWhen returns the start and the end of what text names. They differ for
 // a day, which is in the user's time zone.
 func parseWhen(text string, now time.Time) (start, end time.Time, err error) {
+	text = strings.TrimSpace(text)
 	if match := relativeTime.FindStringSubmatch(text); match != nil {
 		n, _ := strconv.Atoi(match[1]) // five digits at most
 		at := map[string]time.Time{

@@ -30,6 +30,8 @@ func run() int {
 	command, err := newRoot(a).ExecuteContextC(ctx)
 	if err == nil {
 		err = a.stdout.Flush()
+	} else if ctx.Err() != nil { // each driver has its own words for this
+		err = ctx.Err()
 	}
 	return exitStatus(a, command, err)
 }

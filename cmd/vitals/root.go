@@ -26,6 +26,7 @@ one score with the evidence for it.`,
 	addGroup(root, "Score sessions:", newScanCommand(a), newListCommand(a), newShowCommand(a), newScoreCommand(a))
 	addGroup(root, "Understand the score:", newSignalsCommand(a), newEvalCommand(a))
 	addGroup(root, "Look after vitals:", newConfigCommand(a), newVersionCommand(a), newCompletionCommand(a))
+	root.SetHelpCommand(newHelpCommand())
 	root.SetHelpCommandGroupID("Look after vitals:")
 	return root
 }

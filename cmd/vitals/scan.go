@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vitals/vitals/cmd/internal/demo"
-	"github.com/vitals/vitals/cmd/internal/terminal"
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/pipeline"
 	"github.com/vitals/vitals/pipeline/formats"
@@ -97,7 +96,7 @@ func (a *app) sayNothingFound(in pipeline.Input) {
 		if _, err := os.Stat(place.Path); errors.Is(err, fs.ErrNotExist) && place.Path != "-" {
 			note = " (absent)"
 		}
-		fmt.Fprintf(a.stderr, "  %s%s\n", terminal.Clean(a.redact(place.Path)), note)
+		fmt.Fprintf(a.stderr, "  %s%s\n", a.printable(place.Path), note)
 	}
 	a.notices.Suggest("Name a file or a folder", "scan PATH")
 	a.notices.Suggest("Or try scripted sessions", "scan --demo")

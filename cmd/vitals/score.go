@@ -33,8 +33,12 @@ func (a *app) score(ctx context.Context, paths []string) error {
 	var sessions []scored.Session
 	var transcript atomic.Pointer[session.Session] // kept in case it is the only one
 	found := 0
+	in := a.input(paths)
+	if a.json && a.out.IsTerminal() { // the bar would run into the lines
+		in.OnProgress = nil
+	}
 
-	logs, err := pipeline.Read(ctx, a.settings, a.input(paths),
+	logs, err := pipeline.Read(ctx, a.settings, in,
 		func(s *redact.Session) scored.Session {
 			transcript.Store(s.Content())
 			return scored.New(s, scoring.Score(s, weights, nil))

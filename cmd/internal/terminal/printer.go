@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 	"time"
-	"unicode"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -50,6 +48,9 @@ func New(out io.Writer, file *os.File) *Printer {
 	return p
 }
 
+// IsTerminal reports whether a person is likely to watch the output.
+func (p *Printer) IsTerminal() bool { return p.isTerminal }
+
 // The 16 basic colours follow the user's theme, light or dark.
 var (
 	plain = lipgloss.NewStyle()
@@ -82,7 +83,7 @@ func (p *Printer) blank() { fmt.Fprintln(p.out) }
 // hanging wraps text after a label, and indents the later lines to match.
 func (p *Printer) hanging(label string, style lipgloss.Style, text string) {
 	indent := ansi.StringWidth(label)
-	for line := range strings.SplitSeq(ansi.Wrap(text, p.width-indent, ""), "\n") {
+	for line := range strings.SplitSeq(wrap(text, p.width-indent), "\n") {
 		p.line("%s%s", label, p.paint(style, line))
 		label = strings.Repeat(" ", indent)
 	}
@@ -98,28 +99,11 @@ func (p *Printer) Suggest(reason, command string) {
 	fmt.Fprintf(p.out, "%s: %s\n", reason, p.paint(cyan, "vitals "+Clean(command)+p.Flags))
 }
 
-// Clean makes text safe to print. It keeps line breaks, and drops escape
-// sequences and the characters that reorder text.
-func Clean(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n':
-			return r
-		case r == '\t':
-			return ' '
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
-			return -1
-		}
-		return r
-	}, colourCodes.ReplaceAllString(strings.ToValidUTF8(text, "\ufffd"), ""))
+// wrap breaks text between words. ansi.Wrap alone can overshoot at a hyphen or
+// an indent, and what overshoots would be cut.
+func wrap(text string, width int) string {
+	return ansi.Hardwrap(ansi.Wrap(text, width, ""), width, true)
 }
-
-// Other sequences lose their escape character and stay visible, so that
-// nothing can hide in one.
-var colourCodes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
-
-// oneLine is Clean for a table's cell.
-func oneLine(text string) string { return strings.Join(strings.Fields(Clean(text)), " ") }
 
 // fit pads or cuts text to a width.
 func fit(text string, width int) string {

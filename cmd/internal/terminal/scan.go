@@ -13,12 +13,10 @@ import (
 func (p *Printer) Scan(report pipeline.ScanReport, overview *store.Overview) {
 	p.line("%s %s", p.paint(bold, "Scored "+Count(overview.Sessions, "session")), "("+scanChanges(report)+")")
 	p.Bands(overview.Bands)
-	if len(overview.Worst) == 0 {
-		return
+	if len(overview.Worst) > 0 {
+		p.blank()
+		p.explainedSessions(overview.Worst)
 	}
-	p.blank()
-	p.explainedSessions(overview.Worst)
-
 	if len(overview.Problems) > 0 {
 		p.blank()
 		p.line("%s", p.paint(faint, "SESSIONS  COMMONEST PROBLEMS"))
@@ -29,7 +27,7 @@ func (p *Printer) Scan(report pipeline.ScanReport, overview *store.Overview) {
 
 	p.blank()
 	troubled := overview.Bands[scoring.Red] + overview.Bands[scoring.Yellow]
-	if troubled == 0 {
+	if troubled == 0 || len(overview.Worst) == 0 {
 		p.Suggest("Nothing needs your attention. See them all", "list")
 		return
 	}

@@ -31,7 +31,7 @@ func (p *Printer) Session(s *scored.Detail, transcript *session.Session) {
 			p.blank()
 			p.findingLine(finding, s.Band)
 			p.evidence(finding, events, len(finding.Evidence))
-			p.hanging(findingIndent+"Try: ", plain, finding.Advice)
+			p.hanging(findingIndent+"Try: ", plain, oneLine(finding.Advice))
 		}
 	}
 
@@ -53,7 +53,7 @@ func (p *Printer) Session(s *scored.Detail, transcript *session.Session) {
 	}
 	for _, tip := range tips {
 		p.blank()
-		p.hanging("  Tip  ", plain, oneLine(tip.Summary)+" "+tip.Advice)
+		p.hanging("  Tip  ", plain, oneLine(tip.Summary+" "+tip.Advice))
 	}
 	if len(s.Subagents) > 0 {
 		p.subagents(s.Subagents)
@@ -121,7 +121,7 @@ func (p *Printer) facts(facts ...string) {
 func (p *Printer) findingLine(finding scoring.Finding, band scoring.Band) {
 	points := p.paint(bandStyles[band], fmt.Sprintf("%5.1f  ", -finding.Points))
 	room := p.width - len(findingIndent) - len(finding.Blame) - 2
-	first, rest, _ := strings.Cut(ansi.Wrap(oneLine(finding.Summary), room, ""), "\n")
+	first, rest, _ := strings.Cut(wrap(oneLine(finding.Summary), room), "\n")
 	p.line("%s%s  %s", points, fit(first, room), p.paint(faint, string(finding.Blame)))
 	if rest != "" {
 		p.hanging(findingIndent, plain, oneLine(rest))
