@@ -26,7 +26,7 @@ var topicHeadings = []struct {
 	{signals.Person, "The person"},
 	{signals.Context, "Context"},
 	{signals.Prompts, "Coaching"},
-	{signals.Judge, "Only with a judge"},
+	{"judge", "Only with a judge"},
 }
 
 func signalTitle(name string) string {
