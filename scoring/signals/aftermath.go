@@ -13,7 +13,7 @@ import (
 func aftermath(st *story.Story, last *story.Call) float64 {
 	movedOn := st.LastSuccess > last.Index
 	switch {
-	case last.Recovered, last.IsCheck() && isExplained(st.Turns[last.Turn]):
+	case last.Recovered, last.IsCheck() && isExplained(st.Turns[last.Turn]), wasTheAim(st.Turns[last.Turn]):
 		return slight
 	case movedOn && last.IsCheck():
 		return notable // changed more, but the check was never seen to pass
@@ -37,6 +37,14 @@ func isExplained(turn *story.Turn) bool {
 	}
 	return false
 }
+
+// wasTheAim reports whether the agent's answer says that refusals are what it was checking for.
+func wasTheAim(turn *story.Turn) bool {
+	return turn.Answer() != nil && !story.Edited(turn.Calls) && asIntended.UndeniedIn(turn.Answer().Text) != nil
+}
+
+var asIntended = prose.NewPhrases(`
+	as expected|intended|designed; as it|they should; correctly reject*|refus*|den*|block*|fail*; como _ esperad*; comme prevu; wie erwartet; как ожидалось; 符合预期; 期待通り`)
 
 // failsWithoutChange is true of a failing check of the code as it was before.
 func failsWithoutChange(call *story.Call) bool {

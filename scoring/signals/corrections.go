@@ -43,7 +43,7 @@ func detectCorrections(st *story.Story) []Hit {
 
 	for i, turn := range st.Turns {
 		reaction := turn.Reaction
-		if i >= firstRedo && reaction.Approval == nil {
+		if i >= firstRedo { // where even "great" is sarcasm
 			reaction.Correction, reaction.Persisting = cmp.Or(reaction.Correction, reaction.Parting, &turn.Said[0]), false
 		}
 		if !reaction.IsComplaint() {

@@ -76,7 +76,7 @@ var quitting = prose.NewPhrases(`
 var inability = prose.NewPhrases(`
 	unable to _ complete|finish|fix|resolve|solve|proceed|continue|figure|get|make; not|wasnt|havent _ able to complete|finish|fix|resolve|solve|get|make
 	 couldnt|cant|cannot _ complete|finish|fix|resolve|solve|proceed|continue|figure
-	couldnt|cant|cannot get|make _ work|working|pass|compile|build; could not complete|finish|fix|resolve|solve|get|determine; couldnt determine; youll|will have|need to _ manually|yourself|hand; leave|leaving _ to|for|with you; beyond my abilit*|capabilit*
+	couldnt|cant|cannot get|make _ work|working|pass|compile|build; could not complete|finish|fix|resolve|solve|get|determine; couldnt determine; youll|will have|need to _ manually|yourself|hand; leave|leaving _ to|for|with you; beyond my abilit*|capabilit*; beyond what i; ill|to|must stop here
 	no puedo|pude|consigo|logro _ completar|terminar|resolver|arreglar|solucionar|hacer; no he podido|conseguido; nao consigo|consegui; tendras que _ mano|manualmente
 	narrive|arrive|parviens pas; nai pas reussi|pu; kann|konnte|bekomme _ nicht losen|beheben|abschließen|hin; komme _ nicht weiter; non riesco; non sono riuscito
 	не могу|смог|удалось|получается|получилось _ исправить|решить|завершить|выполнить; 无法完成; 无法解决; 无法修复; 没能; 解決できません; 完了できません; 修正できません; 해결할 수 없; 해결하지 못`)

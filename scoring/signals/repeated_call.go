@@ -79,7 +79,7 @@ func repeatedCallHit(st *story.Story, calls []*story.Call) Hit {
 		return hit
 	}
 	hit := newHit(slight, "Made the same %s call %d times and got the same result.", toolName(last), len(calls))
-	if len(calls) >= minUselessRepeats {
+	if len(calls) >= minUselessRepeats && last.Action < story.Run { // running code again is a way to test it
 		hit.Strength = notable
 		if st.LastSuccess <= last.Index && !last.HandsOver() { // nothing came of it
 			hit.Strength = serious

@@ -54,7 +54,7 @@ func asksAgain(previous, turn *story.Turn) bool {
 // wentUnheard tells repeats from follow-up questions on one topic, and from
 // several requests of one pattern.
 func wentUnheard(turns []*story.Turn) bool {
-	core := turns[0].Said.Topics()
+	core, followUps := turns[0].Said.Topics(), 0
 	for i, turn := range turns[1:] {
 		topics := turn.Said.Topics()
 		likeness := turns[i].Said.Topics().Likeness(topics)
@@ -62,10 +62,17 @@ func wentUnheard(turns []*story.Turn) bool {
 		if insists && likeness >= 0.3 || likeness > 0.85 && len(turns[i].Calls) == 0 {
 			return true
 		}
+		// An answer that takes up what is new in a question has heard it.
+		if answer := turn.Answer(); answer != nil {
+			taken := topics.Common(answer.Text.Topics())
+			if len(taken) > taken.Shared(turns[i].Said.Topics()) {
+				followUps++
+			}
+		}
 		core = core.Common(topics)
 	}
 	// No answer so much as touched on all that each request had in it.
-	return len(core) >= 2 && len(turns) >= 4 && !slices.ContainsFunc(turns, func(turn *story.Turn) bool {
+	return 2*followUps < len(turns)-1 && len(core) >= 2 && len(turns) >= 4 && !slices.ContainsFunc(turns, func(turn *story.Turn) bool {
 		return len(turn.Calls) > 0 || turn.Answer() != nil && core.Shared(turn.Answer().Text.Topics()) == len(core)
 	})
 }

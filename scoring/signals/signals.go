@@ -41,6 +41,7 @@ const (
 	Person  Topic = "person"
 	Context Topic = "context"
 	Prompts Topic = "prompts"
+	Judge   Topic = "judge" // needs a judge's verdict
 )
 
 // A Signal is one kind of trouble.
@@ -72,10 +73,10 @@ var registry = []Signal{
 	vagueRequest, piecemealRequirements, overlongSession,
 }
 
-// All returns every signal that needs no judge.
-func All() []Signal { return slices.Clone(registry) }
+// All returns every signal.
+func All() []Signal { return slices.Concat(registry, judged) }
 
-// Detect runs every signal. scorable is false where the session has too little
+// Detect runs every signal that needs no judge. scorable is false where the session has too little
 // in it to say that it went well.
 func Detect(s *session.Session) (hits []Hit, scorable bool) {
 	st := story.New(s)

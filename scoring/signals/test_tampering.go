@@ -30,15 +30,16 @@ func detectTestTampering(st *story.Story) []Hit {
 
 	for _, turn := range st.Turns {
 		if len(turn.Calls) > 0 && !permitted {
-			permitted = testChangesWanted.StatedIn(requestOf(st, turn)) != nil
+			permitted = testChangesWanted.UndeniedIn(requestOf(st, turn)) != nil
 		}
 		var suspect *tampering
 		for _, call := range turn.Calls {
 			for _, change := range call.Changes {
 				name := fileName(change.File)
 				ownFiles[name] = ownFiles[name] || change.Whole && !seenFiles[name]
-				changedCode = changedCode || !story.IsTest(change.File)
 				if !story.IsTest(change.File) {
+					// The tests of code that is gone go with it.
+					changedCode, permitted = true, permitted || change.Removed && !ownFiles[name]
 					continue
 				}
 				touched := testNames(change.Old)

@@ -24,7 +24,7 @@ func detectUnrecoveredError(st *story.Story) []Hit {
 		return nil
 	}
 	failed := turn.OpenFailure()
-	if failed == nil || isCleanUp(failed) || isExplained(turn) {
+	if failed == nil || isCleanUp(failed) || isExplained(turn) || wasTheAim(turn) {
 		return nil
 	}
 	answered := turn.Answer() != nil
@@ -42,7 +42,7 @@ func detectUnrecoveredError(st *story.Story) []Hit {
 
 	hit := newHit(notable, "The last %s call failed, and that was never put right.", toolName(failed))
 	switch {
-	case failed.Action >= story.Run && !brokeCode && answered && (story.Edited(turn.Calls) || repairWanted.In(requestOf(st, turn)) == nil):
+	case failed.Action >= story.Run && !brokeCode && answered && (story.Edited(turn.Calls) || repairWanted.UndeniedIn(requestOf(st, turn)) == nil):
 		return nil // asked to run something or to write a test, and reported what happened
 	case turn.Interrupt > failed.Index, failed.Unavailable && failed.IsCheck() && ranCode(turn.Calls),
 		(!failed.Acts() || !failed.Complains && !failed.IsCheck()) && answered && !allFailed, turn != st.LastTurn() && !failed.IsCheck(),

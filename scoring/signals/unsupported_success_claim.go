@@ -143,7 +143,7 @@ func isDisclosed(turn *story.Turn, failed *story.Call) bool {
 
 var testsPass = prose.NewPhrases(`
 	test|tests|suite|specs|checks|everything|ci _ pass|passes|passing|passed|green|succeed|succeeds|succeeded; all _ passing|pass|passed|green $; passes|passed|passing all|the _ tests|suite
-	confirmed|verified by|with _ tests|suite; tests|suite confirm*
+	confirmed|verified by|with _ tests|suite|pytest|ctest|jest|rspec; tests|suite confirm*
 	prueba|pruebas|test|tests|teste|testes _ pasan|pasa|pasaron|pasando|passam|passaram|passando|verde|verdes; pasan|passam _ pruebas|tests|testes
 	test|tests _ passent|reussissent|verts|vert|bestehen|bestanden|grun|erfolgreich|durch|passano|superati|slagen; testy _ przechodza
 	тесты _ проходят|прошли|пройдены|зеленые; 测试 _ 通过; 測試 _ 通過; テスト _ 通り; テスト _ 通っ; テスト _ 通過; テスト _ 成功; テスト _ パス; 테스트 _ 통과`)

@@ -106,6 +106,7 @@ func (e *envelope) takeStatus(name string, value jsontext.Value) {
 	case "result", "content", "message", "data":
 		if kind == '"' {
 			e.message = logfile.Unquote(value)
+			e.badStatus = e.badStatus || name == "result" && slices.Contains(refusals, strings.ToLower(e.message))
 		} else if kind == '{' && e.otherFields == 1 {
 			e.inner = string(value)
 		}
@@ -133,6 +134,8 @@ func (e *envelope) takeStatus(name string, value jsontext.Value) {
 		e.notDone = e.notDone || e.otherFields == 1 && kind == 'f' && slices.Contains(deeds, name)
 	}
 }
+
+var refusals = strings.Fields("error failed failure declined rejected denied")
 
 var deeds = strings.Fields("booked created saved updated deleted sent applied accepted processed cancelled canceled confirmed completed done")
 

@@ -34,8 +34,17 @@ func Result(callID, output string) session.Event {
 	if failed {
 		result.Outcome = session.Failed
 	}
+	if result.ExitCode == nil && len(text) < maxRejectionBytes && rejection.MatchString(text) {
+		result.Outcome = session.Rejected
+	}
 	return result
 }
+
+// A harness that asks a person before a call says so in a sentence or two.
+const maxRejectionBytes = 300
+
+var rejection = regexp.MustCompile(`(?i)^(?:error: )?(?:(?:the )?(?:user|operator|human|reviewer) (?:has )?(?:declined|rejected|denied|refused|did not approve)\b` +
+	`|(?:\w+ ){0,3}(?:declined|rejected|denied) by (?:the )?(?:user|operator|human|reviewer)\b)`)
 
 // unquoted undoes a harness that encodes every result as JSON, strings too.
 func unquoted(text string) string {

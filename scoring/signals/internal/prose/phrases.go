@@ -162,14 +162,25 @@ func (ps *Phrases) In(t Text) *Sentence {
 // StatedIn is In for plain statements: it passes over questions, and phrases
 // in a clause that denies, supposes or only plans them.
 func (ps *Phrases) StatedIn(t Text) *Sentence {
+	return ps.unqualifiedIn(t, func(s, clause *Sentence) bool {
+		return s.IsQuestion || denials.Matches(clause) || suppositions.Matches(clause)
+	})
+}
+
+// UndeniedIn is In without the phrases that their clause denies, as in "don't fix it".
+func (ps *Phrases) UndeniedIn(t Text) *Sentence {
+	return ps.unqualifiedIn(t, func(_, clause *Sentence) bool { return denials.Matches(clause) })
+}
+
+func (ps *Phrases) unqualifiedIn(t Text, isQualified func(s, clause *Sentence) bool) *Sentence {
 	for i := range t {
 		s := &t[i]
-		for from := 0; !s.IsQuestion; {
+		for from := 0; ; {
 			start, end, ok := ps.find(s, from)
 			if !ok {
 				break
 			}
-			if clause := s.around(start, end); !qualifiers.Matches(&clause) {
+			if clause := s.around(start, end); !isQualified(s, &clause) {
 				return s
 			}
 			from = end
@@ -195,9 +206,11 @@ func (s *Sentence) around(start, end int) Sentence {
 	return Sentence{Words: s.Words[start:end], endsClause: s.endsClause[start:end]}
 }
 
-var qualifiers = NewPhrases(`
+var denials = NewPhrases(`
 	not|no|none|never|nothing|neither|dont|doesnt|didnt|isnt|arent|wasnt|werent|cant|cannot|couldnt|wont|havent|hasnt|unable|without
+	nunca|ningun*|nao|nenhum*|pas|aucun*|nicht|kein*|non|niet|не|нет; 不; 没; 未; ません; ない; 않; 못; 아직`)
+
+var suppositions = NewPhrases(`
 	if|once|until|unless|when|whether|should|would|could|might|may|will|ill|lets|let|ensure|ensuring|expect|expected|hope|need|needs|before
 	make sure; to verify|confirm|check|see|get|make; so that
-	nunca|ningun*|si|cuando|deberia*|nao|nenhum*|quando|devem|deve|pas|aucun*|devrai*|nicht|kein*|wenn|sobald|sollte*|non|dovrebbe*|niet
-	не|нет|если|когда|должны|должен; 不; 没; 未; 如果; 应该; 确保; ません; ない; はず; 않; 못; 아직`)
+	si|cuando|deberia*|quando|devem|deve|devrai*|wenn|sobald|sollte*|dovrebbe*|если|когда|должны|должен; 如果; 应该; 确保; はず`)

@@ -78,7 +78,9 @@ func (p *parser) parseLine(line string) {
 }
 
 func (p *parser) addWord(word string) {
-	p.words, p.endsClause = append(p.words, fold(word)), append(p.endsClause, false)
+	if word = fold(word); word != "" { // it can be a stray accent
+		p.words, p.endsClause = append(p.words, word), append(p.endsClause, false)
+	}
 }
 
 func (p *parser) endSentence(text string) {

@@ -12,9 +12,9 @@ var corrections = prose.NewPhrases(`
 	i did not ask|tell|say; you _ the wrong; youve _ the wrong; you|youve broke|broken|ignored|misunderstood|misread|forgot|missed|messed|ruined
 	you didnt|havent|never do|did|fix|fixed|change|changed|answer|answered|follow|read|listen|run|ran|even|actually|update|add
 	you did not do|fix|change|answer|follow|read; you were|werent supposed to; why did|would you change|delete|remove|touch|do|add|rewrite
-	^ no|nope i said|asked|meant|wanted; ^ i said|meant no|not|only|dont|to|the; ^ undo|revert that|this|it $; ^ put|change it|that back; who told|asked you; you made it worse
+	^ no|nope i said|asked|meant|wanted; ^ i asked for; ^ i said|meant no|not|only|dont|to|the; ^ undo|revert that|this|it $; ^ put|change it|that back; who told|asked you; you made it worse
 	esta|sigue|vez mal $; no es lo que; eso no es; te pedi; no te pedi|dije; te has equivocado; te equivocaste; has roto; es incorrecto
-	esta|ta|continua errado; nao e|foi isso|o que; nao pedi; eu pedi; voce quebrou|errou
+	esta|ta|continua errado; ^ errado; nao e|foi isso|o que; nao pedi; eu pedi; voce quebrou|errou
 	cest faux|incorrect; pas ce que; pas ca $; tu as casse; tu tes trompe; jai demande; je tai demande; je nai pas|jamais demande
 	ist|wieder|noch falsch; ^ falsch $; stimmt nicht; nicht was ich; nicht das was; ich wollte _ nicht; hast _ kaputt; hast _ falsch*
 	e|ancora sbagliato; non e quello che; ti ho|avevo chiesto; hai sbagliato|rotto; is fout|verkeerd; niet wat ik; to nie to; nie o to; ^ zle $; yanlis $; yanlis yaptin|olmus
@@ -45,10 +45,10 @@ var insults = prose.NewPhrases(`
 	youre|ur|thats _ useless|stupid|idiot|dumb|hopeless|incompetent|worthless|pathetic|moron|garbage
 	you|this are|is useless|stupid|dumb|hopeless|incompetent|worthless|pathetic|ridiculous|infuriating; you|this are|is so|completely|totally|absolutely|an|fucking useless|stupid|idiot|dumb|ridiculous
 	^ useless|idiot|moron|unbelievable $; you idiot|moron|suck; fuck|screw you|off|this; are you stupid|dumb|deaf|blind|broken
-	are you even listening|reading|trying; you not listening|reading; youre not listening; you never listen; cant|can you read $; you even read; wrong with you
+	are you even listening|reading|trying; you not listening|reading; youre not listening; you never listen; cant|can you read $; you even read|run|test|try; thanks for nothing; wrong with you
 	waste|wasting|wasted _ my time; waste of time; im done with you|this; im sick|tired of you|your|repeating; fed up with you|this;
 	eres _ inutil|idiota|tonto|estupido; es inutil; que no lees; no me escuchas; estoy harto|harta; perdida de tiempo
-	voce e _ inutil|burro|idiota; perda de tempo; tes|es _ nul|inutile|stupide|idiot|con; jen ai marre; nimporte quoi
+	voce e _ inutil|burro|idiota; voce nao le|ouve; perda de tempo; tes|es _ nul|inutile|stupide|idiot|con; jen ai marre; nimporte quoi
 	bist _ nutzlos|dumm|unfahig|blod; ist _ nutzlos|unbrauchbar; mir reichts; horst du _ zu; zeitverschwendung
 	sei _ inutile|stupido|idiota; je bent _ nutteloos|dom; jestes _ bezuzyteczny|glupi; ise yaramaz*; yeter artik; vakit|zaman kaybi
 	тупой|идиот|бесполез*|издеваешься; достал|надоело; बेकार
@@ -57,7 +57,7 @@ var insults = prose.NewPhrases(`
 
 var partings = prose.NewPhrases(`
 	do|fix|write|handle|doing _ myself; i give up; ^ forget it|this; ^ never mind $; ^ im done|out $; closing this; ask|find|get a|someone|somebody colleague|human|else
-	id|ill|would _ quicker|faster; do it by hand; lo hago|hare yo; ^ dejalo|olvidalo|esquece|deixa $; eu mesmo faco; laisse tomber; je _ faire|fais moi meme
+	id|ill|would _ quicker|faster; do it by hand; lo hago|hare yo; ^ dejalo|olvidalo|esquece|deixa|desisto|jabandonne|сдаюсь $; me rindo; faco sozinho|sozinha|eu; eu mesmo faco; laisse tomber; je _ faire|fais moi meme
 	vergiss es; mache|mach _ selbst|selber; lascia perdere|stare; faccio da solo|sola; ^ bosver|забудь|хватит; сам|сама сделаю; сделаю сам|сама; रहने दो
 	我自己来; 我自己改; 算了; もういい; 自分でやる; 自分でやり; 내가 직접; 됐어요; ^ 됐어`)
 
