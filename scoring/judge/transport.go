@@ -1,0 +1,125 @@
+package judge
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const maxResponseBytes = 4 << 20
+
+var (
+	errRedirect = errors.New("redirect")
+	errTooLarge = errors.New("response too large")
+	errNotSent  = errors.New("not sent")
+)
+
+// A redirect would send the transcript, and perhaps the key, to a host that
+// nobody agreed to.
+var httpClient = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return errRedirect }}
+
+// An exchange is the HTTP client of one call. It finishes the request that the
+// library made, and keeps the response for errors that the library can't tell apart.
+type exchange struct {
+	url         *url.URL
+	extraFields string
+	dryRun      bool
+
+	sent     []byte
+	status   int // 0 where no response came
+	header   http.Header
+	received []byte
+}
+
+func (x *exchange) Do(made *http.Request) (*http.Response, error) {
+	body, err := io.ReadAll(made.Body)
+	if err != nil {
+		return nil, err
+	}
+	x.sent = append(append(bytes.TrimSuffix(bytes.TrimSpace(body), []byte("}")), x.extraFields...), '}')
+	// The library writes "<" as \u003c, which would hide the fence from a person who reads the request.
+	if err := (*jsontext.Value)(&x.sent).Format(); err != nil {
+		return nil, err
+	}
+	if x.dryRun {
+		return nil, errNotSent
+	}
+
+	request, err := http.NewRequestWithContext(made.Context(), made.Method, x.url.String(), bytes.NewReader(x.sent))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = made.Header
+	response, err := httpClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if x.received, err = io.ReadAll(io.LimitReader(response.Body, maxResponseBytes+1)); err != nil {
+		return nil, err
+	}
+	if x.status, x.header = response.StatusCode, response.Header; len(x.received) > maxResponseBytes {
+		return nil, errTooLarge
+	}
+	response.Body = io.NopCloser(bytes.NewReader(essentials(x.received)))
+	return response, nil
+}
+
+// essentials keeps only the members that are read. Servers give the others
+// types that the library refuses, such as a fractional "created".
+func essentials(body []byte) []byte {
+	var kept struct {
+		Choices []struct {
+			Message struct {
+				Content jsontext.Value `json:"content,omitzero"`
+				Refusal jsontext.Value `json:"refusal,omitzero"`
+			} `json:"message"`
+			FinishReason jsontext.Value `json:"finish_reason,omitzero"`
+		} `json:"choices"`
+		Usage struct {
+			Prompt     float64 `json:"prompt_tokens"`
+			Completion float64 `json:"completion_tokens"`
+		} `json:"usage"`
+	}
+	if json.Unmarshal(body, &kept, lenient) != nil {
+		return body
+	}
+	trimmed, err := json.Marshal(kept, lenient)
+	if err != nil {
+		return body
+	}
+	return trimmed
+}
+
+// complaint returns what the server said was wrong. It is not redacted yet.
+func (x *exchange) complaint() string {
+	var body any
+	if json.Unmarshal(x.received, &body, lenient) != nil {
+		return string(x.received)
+	}
+	for {
+		switch value := body.(type) {
+		case string:
+			return value
+		case []any:
+			if len(value) == 0 {
+				return ""
+			}
+			body = value[0]
+		case map[string]any:
+			body = nil
+			for _, key := range []string{"msg", "detail", "message", "error"} {
+				if value[key] != nil {
+					body = value[key]
+				}
+			}
+		default:
+			return ""
+		}
+	}
+}
