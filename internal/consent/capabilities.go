@@ -1,0 +1,45 @@
+package consent
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+)
+
+// A Capability is one thing that vitals does only with consent. Exactly one
+// place in the code asks for each.
+type Capability struct {
+	Name string
+	// Terms says what a grant allows. A grant is of these very words: when a
+	// version needs more and changes them, it must ask again.
+	Terms string
+}
+
+// The capabilities.
+var (
+	JudgeSend = Capability{"judge.send", "Send redacted transcripts, with their tool calls and results, to the judge's host"}
+	JudgeAuto = Capability{"judge.auto", "Do so in the background, for sessions that have gone idle, within the daily budget"}
+)
+
+// All lists the capabilities.
+func All() []Capability { return []Capability{JudgeSend, JudgeAuto} }
+
+// Named returns the capability of that name.
+func Named(name string) (Capability, bool) {
+	at := slices.IndexFunc(All(), func(c Capability) bool { return c.Name == name })
+	if at < 0 {
+		return Capability{}, false
+	}
+	return All()[at], true
+}
+
+// A Need is a capability for one destination.
+type Need struct {
+	Capability
+	// Destination is a scheme, a host and a port.
+	Destination string
+}
+
+func digest(parts ...any) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+}
