@@ -153,7 +153,8 @@ func TestRevisionTellsWhereAStringEnds(t *testing.T) {
 func TestRevisionRevealsNothingOfASecret(t *testing.T) {
 	t.Parallel()
 	g := newGenerator(1)
-	if redacted(t, sessionOf(g.githubToken())).Revision() != redacted(t, sessionOf(g.githubToken())).Revision() {
+	one, another := g.githubToken(), g.githubToken()
+	if redacted(t, sessionOf(one)).Revision() != redacted(t, sessionOf(another)).Revision() {
 		t.Error("the revision depends on the secret")
 	}
 }

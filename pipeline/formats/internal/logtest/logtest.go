@@ -68,14 +68,15 @@ func describe(e *session.Event) string {
 	if e.Inherited {
 		head = "inherited " + head
 	}
-	body := e.Text
+	var body strings.Builder
+	body.WriteString(e.Text)
 	for _, arg := range e.Args {
-		body += fmt.Sprintf(" %s=%s", arg.Name, arg.Value)
+		body.WriteString(fmt.Sprintf(" %s=%s", arg.Name, arg.Value))
 	}
 	for _, attachment := range e.Attachments {
-		body += fmt.Sprintf(" [%s %d]", attachment.Type, attachment.Size)
+		body.WriteString(fmt.Sprintf(" [%s %d]", attachment.Type, attachment.Size))
 	}
-	return strings.TrimSpace(strings.Join(strings.Fields(head), " ") + ": " + strings.TrimSpace(body))
+	return strings.TrimSpace(strings.Join(strings.Fields(head), " ") + ": " + strings.TrimSpace(body.String()))
 }
 
 // Answered returns, for each result, the place of its call among the calls.

@@ -43,7 +43,7 @@ func (s *scanner) sentence(l label, i int) bool {
 	text := clip(s.text, i+2*valueWindow)
 	linked := false
 	i = lower.endWithin(text, i, 3) // an ending, as in "şifrem"
-	for words := 0; words < maxWords; words++ {
+	for words := range maxWords {
 		if i = skipPadding(text, i); i >= len(text) {
 			break
 		}
