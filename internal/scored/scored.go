@@ -10,19 +10,9 @@ import (
 	"time"
 
 	"github.com/vitals/vitals/scoring"
+	"github.com/vitals/vitals/scoring/judge"
 	"github.com/vitals/vitals/scoring/redact"
 	"github.com/vitals/vitals/scoring/session"
-)
-
-// Mode is the kind of a run. A session has at most one run of each.
-type Mode string
-
-// The run modes.
-const (
-	Deterministic   Mode = "deterministic"
-	DeepSuccess     Mode = "deep_success"
-	DeepFailed      Mode = "deep_failed"
-	DeepUnavailable Mode = "deep_unavailable"
 )
 
 // Facts is what a session's log says about it.
@@ -49,6 +39,8 @@ type Session struct {
 	Facts
 	Mode Mode `json:"run_mode"`
 	scoring.Result
+	// Truncation is set where the score is a judge's that saw only part of the session.
+	Truncation *judge.Truncation `json:"truncation,omitzero"`
 
 	// Key names a stored session for good, also where its id is shared.
 	Key string `json:"key,omitzero"`
@@ -57,17 +49,6 @@ type Session struct {
 	ActiveAt time.Time `json:"-"`
 	// Handle is the shortest name that tells it from other stored sessions.
 	Handle string `json:"-"`
-}
-
-// A Run is one attempt to score a session.
-type Run struct {
-	Mode       Mode      `json:"run_mode"`
-	Revision   string    `json:"revision"`
-	Stale      bool      `json:"stale"` // the session has gone on since
-	Score      *float64  `json:"score"`
-	Cause      *string   `json:"cause"`
-	Truncation *struct{} `json:"truncation"`
-	FinishedAt time.Time `json:"finished_at"`
 }
 
 // A Detail is a session with all that belongs to it.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"reflect"
 	"strings"
 	"time"
 
@@ -19,6 +20,9 @@ type Filter struct {
 	Since, Until time.Time
 	Subagents    bool
 }
+
+// IsZero reports whether the filter has no condition of its own.
+func (f Filter) IsZero() bool { return reflect.ValueOf(f).IsZero() }
 
 // where returns the condition on the canonical view, named c.
 func (f Filter) where(p *params) string {

@@ -52,7 +52,7 @@ func (s *Store) Find(ctx context.Context, name string) (*scored.Session, error) 
 		} else if len(keys) == 0 {
 			continue
 		}
-		found, err := s.loadWithHandles(ctx, keys)
+		found, err := s.SessionsByKey(ctx, keys)
 		switch {
 		case err != nil:
 			return nil, err
@@ -73,7 +73,7 @@ func (s *Store) Detail(ctx context.Context, session *scored.Session) (*scored.De
 	if err != nil {
 		return nil, orNotFound(err)
 	}
-	if detail.Runs, err = s.runsOf(ctx, session); err != nil {
+	if detail.Runs, err = s.Runs(ctx, session.Key); err != nil {
 		return nil, err
 	}
 	children, err := column[string](ctx, s.reader,
@@ -81,11 +81,12 @@ func (s *Store) Detail(ctx context.Context, session *scored.Session) (*scored.De
 	if err != nil {
 		return nil, err
 	}
-	detail.Subagents, err = s.loadWithHandles(ctx, children)
+	detail.Subagents, err = s.SessionsByKey(ctx, children)
 	return detail, err
 }
 
-func (s *Store) loadWithHandles(ctx context.Context, keys []string) ([]scored.Session, error) {
+// SessionsByKey returns the scored sessions among keys, in their order.
+func (s *Store) SessionsByKey(ctx context.Context, keys []string) ([]scored.Session, error) {
 	var sessions []scored.Session
 	for chunk := range slices.Chunk(keys, maxListArgs) {
 		page, err := s.load(ctx, chunk)

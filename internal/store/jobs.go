@@ -23,7 +23,7 @@ func (s *Store) Announce(ctx context.Context, worker string) (withdraw func(), e
 // would wait for a timeout, as it can't tell a dead worker from a slow one.
 func (s *Store) Rescue(ctx context.Context, job *rivertype.JobRow) error {
 	if len(job.AttemptedBy) > 0 {
-		if alive, err := s.engine.isAlive(ctx, job.AttemptedBy[len(job.AttemptedBy)-1]); alive || err != nil {
+		if alive, err := s.engine.isAlive(ctx, s.reader, job.AttemptedBy[len(job.AttemptedBy)-1]); alive || err != nil {
 			return err
 		}
 	}

@@ -129,8 +129,9 @@ func (s *Store) load(ctx context.Context, keys []string) ([]scored.Session, erro
 			c.active_at, c.started_at, c.ended_at,
 			c.human_turns, c.tool_calls, c.failed_tool_calls, c.rejected_tool_calls, c.interrupts, c.bad_lines,
 			c.input_tokens, c.output_tokens, c.cache_read_tokens, c.cache_write_tokens, c.cost_usd,
-			c.run_mode, c.score, c.band, c.scorer, c.weights, f.detail
-		FROM canonical c LEFT JOIN findings f ON f.session_key = c.key AND f.run_mode = c.run_mode
+			c.run_mode, c.score, c.band, c.scorer, c.weights, r.truncation, f.detail
+		FROM canonical c JOIN runs r ON r.session_key = c.key AND r.run_mode = c.run_mode
+		LEFT JOIN findings f ON f.session_key = c.key AND f.run_mode = c.run_mode
 		WHERE c.key IN ` + addList(&p, keys) + ` ORDER BY f.position`
 	err := eachRow(ctx, s.reader, query, p, func(rows *sql.Rows) error {
 		var c scored.Session
@@ -140,7 +141,7 @@ func (s *Store) load(ctx context.Context, keys []string) ([]scored.Session, erro
 			intoTime(&c.ActiveAt), intoOptionalTime(&c.Started), intoOptionalTime(&c.Ended),
 			&n.HumanTurns, &n.ToolCalls, &n.FailedToolCalls, &n.RejectedToolCalls, &n.Interrupts, &n.BadLines,
 			&t.Input, &t.Output, &t.CacheRead, &t.CacheWrite, &c.CostUSD,
-			&c.Mode, &c.Score, &c.Band, &c.Scorer, &c.Weights, &detail)
+			&c.Mode, &c.Score, &c.Band, &c.Scorer, &c.Weights, fromJSON{&c.Truncation}, &detail)
 		if byKey[c.Key] == nil {
 			byKey[c.Key] = &c
 		}

@@ -138,9 +138,9 @@ func (e *postgres) keepLock(ctx context.Context, conn *pgx.Conn, name string) {
 	}
 }
 
-func (e *postgres) isAlive(ctx context.Context, worker string) (alive bool, err error) {
-	err = e.pool.QueryRow(ctx, `SELECT NOT pg_try_advisory_xact_lock_shared($1)`, lockID("worker/"+worker)).Scan(&alive)
-	return alive, err
+func (*postgres) isAlive(ctx context.Context, db querier, worker string) (bool, error) {
+	free, err := column[bool](ctx, db, `SELECT pg_try_advisory_xact_lock_shared($1)`, lockID("worker/"+worker))
+	return err == nil && !free[0], err
 }
 
 func (e *postgres) close() { e.pool.Close() }

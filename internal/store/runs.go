@@ -21,6 +21,7 @@ type NewRun struct {
 	generation    int64
 	mode          scored.Mode
 	result        scoring.Result
+	judgedAt      int64 // names the verdict that a deep run was scored with
 }
 
 // Scored returns the deterministic run of this revision.
@@ -28,10 +29,17 @@ func (t *Transcript) Scored(result scoring.Result) NewRun {
 	return NewRun{key: t.Key, revision: t.Revision(), generation: t.generation, mode: scored.Deterministic, result: result}
 }
 
+// Rescored returns the deep run of this revision, with a new score for its verdict.
+func (t *Transcript) Rescored(result scoring.Result) NewRun {
+	run := t.Scored(result)
+	run.mode, run.judgedAt = scored.DeepSuccess, t.judgedAt
+	return run
+}
+
 // SaveRuns writes each run over the session's run of that mode. It leaves the
 // row alone where that is of a later revision, or is this very run again.
 func (s *Store) SaveRuns(ctx context.Context, tx *sql.Tx, runs []NewRun) error {
-	slices.SortFunc(runs, func(a, b NewRun) int { return cmp.Compare(a.key, b.key) }) // one order for everyone, so no deadlock
+	slices.SortFunc(runs, func(a, b NewRun) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.mode, b.mode)) }) // one order for everyone, so no deadlock
 	prepared := newBatchTx(tx)
 	for _, run := range runs {
 		if err := saveRun(ctx, prepared, run); err != nil {
@@ -42,6 +50,13 @@ func (s *Store) SaveRuns(ctx context.Context, tx *sql.Tx, runs []NewRun) error {
 }
 
 func saveRun(ctx context.Context, tx batchTx, run NewRun) error {
+	if run.mode == scored.DeepSuccess {
+		outcome, err := tx.ExecContext(ctx, `
+			UPDATE runs SET score = $3, band = $4, scorer = $5, weights = $6
+			WHERE session_key = $1 AND run_mode = 'deep_success' AND finished_at = $2 AND (scorer <> $5 OR weights <> $6)`,
+			run.key, run.judgedAt, run.result.Score, run.result.Band, run.result.Scorer, run.result.Weights)
+		return saveFindingsIf(ctx, tx, run, outcome, err)
+	}
 	outcome, err := tx.ExecContext(ctx, `
 		INSERT INTO runs (session_key, run_mode, revision, generation, score, band, scorer, weights, finished_at)
 		SELECT key, $2, $3, $4, $5, $6, $7, $8, $9 FROM sessions WHERE key = $1
@@ -50,16 +65,17 @@ func saveRun(ctx context.Context, tx batchTx, run NewRun) error {
 		WHERE runs.generation < $4 OR (runs.generation = $4 AND (runs.scorer <> $7 OR runs.weights <> $8))`,
 		run.key, run.mode, run.revision, run.generation,
 		run.result.Score, run.result.Band, run.result.Scorer, run.result.Weights, time.Now().UnixMilli())
+	return saveFindingsIf(ctx, tx, run, outcome, err)
+}
+
+// saveFindingsIf replaces a run's findings if the statement before it wrote the run.
+func saveFindingsIf(ctx context.Context, tx batchTx, run NewRun, outcome sql.Result, err error) error {
 	if err != nil {
 		return err
 	}
 	if written, err := outcome.RowsAffected(); err != nil || written == 0 {
 		return err
 	}
-	return saveFindings(ctx, tx, run)
-}
-
-func saveFindings(ctx context.Context, tx batchTx, run NewRun) error {
 	if _, err := tx.ExecContext(ctx, `DELETE FROM findings WHERE session_key = $1 AND run_mode = $2`, run.key, run.mode); err != nil {
 		return err
 	}
@@ -84,21 +100,9 @@ func (s *Store) Outdated(ctx context.Context, scorer, weights string) ([]string,
 	return column[string](ctx, s.reader, `
 		SELECT s.key FROM sessions s
 		LEFT JOIN runs r ON r.session_key = s.key AND r.run_mode = 'deterministic'
-		WHERE r.session_key IS NULL OR r.generation <> s.generation OR r.scorer <> $1 OR r.weights <> $2`,
+		WHERE r.session_key IS NULL OR r.generation <> s.generation OR r.scorer <> $1 OR r.weights <> $2
+		UNION
+		SELECT s.key FROM runs r JOIN sessions s ON s.key = r.session_key AND s.revision = r.revision
+		WHERE r.run_mode = 'deep_success' AND (r.scorer <> $1 OR r.weights <> $2)`,
 		scorer, weights)
-}
-
-func (s *Store) runsOf(ctx context.Context, session *scored.Session) ([]scored.Run, error) {
-	var runs []scored.Run
-	err := eachRow(ctx, s.reader, `
-		SELECT run_mode, revision, score, cause, finished_at FROM runs WHERE session_key = $1
-		ORDER BY run_mode <> 'deterministic', finished_at`,
-		[]any{session.Key}, func(rows *sql.Rows) error {
-			var run scored.Run
-			err := rows.Scan(&run.Mode, &run.Revision, &run.Score, &run.Cause, intoTime(&run.FinishedAt))
-			run.Stale = run.Revision != session.Revision
-			runs = append(runs, run)
-			return err
-		})
-	return runs, err
 }

@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // maxListArgs keeps a list of parameters short: SQLite binds long ones in
@@ -111,4 +114,21 @@ func (set millis) Scan(value any) error {
 		set(time.UnixMilli(number.Int64).UTC())
 	}
 	return err
+}
+
+// A fromJSON scans a column of JSON. NULL leaves its target as it is.
+type fromJSON struct{ target any }
+
+func (j fromJSON) Scan(value any) error {
+	var text sql.NullString
+	if err := text.Scan(value); err != nil || !text.Valid {
+		return err
+	}
+	return json.Unmarshal([]byte(text.String), j.target)
+}
+
+// toJSON returns a column's value, which is NULL for nil.
+func toJSON(value any) (sql.NullString, error) {
+	text, err := json.Marshal(value, json.Deterministic(true), json.FormatNilMapAsNull(true), jsontext.AllowInvalidUTF8(true))
+	return sql.NullString{String: string(text), Valid: string(text) != "null"}, err
 }

@@ -114,7 +114,7 @@ func (e *sqlite) announce(ctx context.Context, worker string) (func(), error) {
 	return func() { release(lock) }, nil
 }
 
-func (e *sqlite) isAlive(_ context.Context, worker string) (bool, error) {
+func (e *sqlite) isAlive(_ context.Context, _ querier, worker string) (bool, error) {
 	lock := e.workerLock(worker)
 	free, err := lock.TryLock()
 	if free {
@@ -130,7 +130,7 @@ func (e *sqlite) removeDeadLocks(ctx context.Context) {
 		worker, isLock := strings.CutPrefix(strings.TrimSuffix(entry.Name(), ".lock"), "worker-")
 		// A young file may be a worker's that is about to lock it.
 		if info, err := entry.Info(); isLock && err == nil && time.Since(info.ModTime()) > time.Minute {
-			_, _ = e.isAlive(ctx, worker)
+			_, _ = e.isAlive(ctx, nil, worker)
 		}
 	}
 }

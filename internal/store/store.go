@@ -48,7 +48,7 @@ type engine interface {
 
 	// announce shows that a worker process lives, until it is withdrawn or dies.
 	announce(ctx context.Context, worker string) (withdraw func(), err error)
-	isAlive(ctx context.Context, worker string) (bool, error)
+	isAlive(ctx context.Context, db querier, worker string) (bool, error)
 
 	close()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/vitals/vitals/scoring/redact"
+	"github.com/vitals/vitals/scoring/verdict"
 )
 
 // A larger window finds little more, and every core keeps one in memory.
@@ -53,7 +54,11 @@ type Transcript struct {
 	Key string
 	*redact.Session
 
-	generation int64
+	// Verdict is the judge's on this revision, or nil. Judge says who gave it.
+	Verdict verdict.Verdict
+	Judge   JudgeVersion
+
+	generation, judgedAt int64
 }
 
 // Transcript loads a session's events. It returns ErrNotFound for a key that
@@ -62,8 +67,11 @@ func (s *Store) Transcript(ctx context.Context, key string) (*Transcript, error)
 	t := &Transcript{Key: key}
 	var body []byte
 	err := s.reader.QueryRowContext(ctx, `
-		SELECT s.generation, t.body FROM sessions s JOIN transcripts t ON t.session_key = s.key WHERE s.key = $1`,
-		key).Scan(&t.generation, &body)
+		SELECT s.generation, t.body, r.verdict, coalesce(r.judge_model, ''), coalesce(r.prompt_version, ''), coalesce(r.finished_at, 0)
+		FROM sessions s JOIN transcripts t ON t.session_key = s.key
+		LEFT JOIN runs r ON r.session_key = s.key AND r.run_mode = 'deep_success' AND r.revision = s.revision
+		WHERE s.key = $1`,
+		key).Scan(&t.generation, &body, fromJSON{&t.Verdict}, &t.Judge.Model, &t.Judge.Prompt, &t.judgedAt)
 	if err == nil {
 		t.Session, err = unpack(body)
 	}

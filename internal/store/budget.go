@@ -1,0 +1,126 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const (
+	day = 24 * time.Hour
+	// Calls stay on record for this long, to show what the judge has cost.
+	callRetention = 90 * day
+	// How soon to look again whether another call has ended.
+	slotPoll = 50 * time.Millisecond
+)
+
+// ErrOverBudget is wrapped by the error for a call that today's budget doesn't cover.
+var ErrOverBudget = errors.New("the judge's budget for today is used up")
+
+// Limits bound the calls to the judge of all workers together.
+type Limits struct {
+	DailyCalls, DailyTokens     int
+	CallsPerMinute, Concurrency int
+}
+
+// Spend is what the judge has used since midnight UTC.
+type Spend struct{ Calls, Tokens int }
+
+// SpentToday counts calls that are still running by what they have reserved.
+func (s *Store) SpentToday(ctx context.Context) (Spend, error) { return spentToday(ctx, s.reader) }
+
+func spentToday(ctx context.Context, db querier) (spend Spend, err error) {
+	err = eachRow(ctx, db, `SELECT count(*), coalesce(sum(tokens), 0) FROM judge_calls WHERE started_at >= $1`,
+		[]any{time.Now().Truncate(day).UnixMilli()}, func(rows *sql.Rows) error { return rows.Scan(&spend.Calls, &spend.Tokens) })
+	return spend, err
+}
+
+// ReserveCall books a call of up to so many tokens for a worker that has
+// announced itself. It waits for the rate and concurrency limits, and fails with
+// ErrOverBudget. settle must be called with the tokens that the call used.
+func (s *Store) ReserveCall(ctx context.Context, limits Limits, worker string, tokens int) (settle func(tokens int) error, err error) {
+	id := rand.Text()
+	for {
+		var wait time.Duration
+		err := s.InTx(ctx, func(tx *sql.Tx) (err error) {
+			if wait, err = s.waitForCall(ctx, tx, limits, tokens); err != nil || wait > 0 {
+				return err
+			}
+			_, err = tx.ExecContext(ctx, `INSERT INTO judge_calls (id, started_at, tokens, worker) VALUES ($1, $2, $3, $4)`,
+				id, time.Now().UnixMilli(), tokens, worker)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		if wait == 0 {
+			return func(used int) error { return s.settleCall(context.WithoutCancel(ctx), id, used) }, nil
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(wait):
+		}
+	}
+}
+
+// waitForCall returns 0 if a call may start now.
+func (s *Store) waitForCall(ctx context.Context, tx *sql.Tx, limits Limits, tokens int) (time.Duration, error) {
+	if err := s.engine.lockNames(ctx, tx, []string{"judge calls"}); err != nil {
+		return 0, err
+	}
+	now := time.Now()
+	running, err := s.runningCalls(ctx, tx, now)
+	if err != nil {
+		return 0, err
+	}
+	spent, err := spentToday(ctx, tx)
+	switch overTokens := spent.Tokens+tokens > limits.DailyTokens; {
+	case err != nil:
+		return 0, err
+	case spent.Calls >= limits.DailyCalls:
+		return 0, fmt.Errorf("%w: %d of %d calls; raise judge.daily_calls, or wait for midnight UTC", ErrOverBudget, spent.Calls, limits.DailyCalls)
+	case running >= limits.Concurrency, overTokens && running > 0: // those calls may use less than they reserved
+		return slotPoll, nil
+	case overTokens:
+		return 0, fmt.Errorf("%w: %d of %d tokens, and this call may need %d; raise judge.daily_tokens, or wait for midnight UTC",
+			ErrOverBudget, spent.Tokens, limits.DailyTokens, tokens)
+	}
+
+	// The rate is reached while the Nth latest call is under a minute old.
+	starts, err := column[int64](ctx, tx, `
+		SELECT started_at FROM judge_calls WHERE started_at > $1 AND started_at <= $2 ORDER BY started_at DESC LIMIT 1 OFFSET $3`,
+		now.Add(-time.Minute).UnixMilli(), now.Add(time.Minute).UnixMilli(), limits.CallsPerMinute-1)
+	if err != nil || len(starts) == 0 {
+		return 0, err
+	}
+	return max(time.UnixMilli(starts[0]).Add(time.Minute).Sub(now), time.Millisecond), nil
+}
+
+// runningCalls leaves out the calls of workers that have died. What they
+// reserved stays spent, as the endpoint may have charged for it.
+func (s *Store) runningCalls(ctx context.Context, tx *sql.Tx, now time.Time) (int, error) {
+	workers, err := column[string](ctx, tx, `SELECT worker FROM judge_calls WHERE started_at > $1 AND worker IS NOT NULL`, now.Add(-day).UnixMilli())
+	running := 0
+	for _, worker := range workers {
+		alive, err := s.engine.isAlive(ctx, tx, worker)
+		if err != nil {
+			return 0, err
+		}
+		if alive {
+			running++
+		}
+	}
+	return running, err
+}
+
+func (s *Store) settleCall(ctx context.Context, id string, tokens int) error {
+	if _, err := s.writer.ExecContext(ctx, `UPDATE judge_calls SET tokens = $2, worker = NULL WHERE id = $1`, id, tokens); err != nil {
+		return fmt.Errorf("record the judge's tokens: %w", err)
+	}
+	_, err := s.writer.ExecContext(ctx, `DELETE FROM judge_calls WHERE started_at < $1`, time.Now().Add(-callRetention).UnixMilli())
+	return err
+}
