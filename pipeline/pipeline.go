@@ -13,6 +13,7 @@ import (
 
 	"github.com/vitals/vitals/internal/config"
 	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/pipeline/internal/deep"
 	"github.com/vitals/vitals/pipeline/internal/queue"
 	"github.com/vitals/vitals/scoring"
 	"github.com/vitals/vitals/scoring/redact"
@@ -25,6 +26,8 @@ type Pipeline struct {
 	redactor *redact.Redactor
 	weights  scoring.Weights
 	queue    *queue.Queue
+	judge    *deep.Judge
+	health   endpointHealth
 }
 
 // New returns a pipeline. Its workers start when there is work.
@@ -37,7 +40,11 @@ func New(s *store.Store, settings *config.Settings) (*Pipeline, error) {
 
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &scoreWorker{pipeline: p})
-	p.queue, err = queue.New(s, workers, map[string]int{scoreQueue: runtime.GOMAXPROCS(0)})
+	river.AddWorker(workers, &judgeWorker{pipeline: p})
+	if p.queue, err = queue.New(s, workers, map[string]int{scoreQueue: runtime.GOMAXPROCS(0)}); err != nil {
+		return nil, err
+	}
+	p.judge, err = deep.New(s, settings, p.queue.ID())
 	return p, err
 }
 
@@ -52,6 +59,6 @@ func recoverInto(err *error) {
 	case runtime.Error:
 		*err = fmt.Errorf("a fault in vitals: %w", cause)
 	default:
-		*err = fmt.Errorf("a fault in vitals: panic with a %T", cause)
+		*err = fmt.Errorf("a fault in vitals, of the type %T", cause)
 	}
 }

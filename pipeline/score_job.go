@@ -45,9 +45,9 @@ func (w *scoreWorker) Work(ctx context.Context, job *river.Job[scoreArgs]) error
 	var runs []store.NewRun
 	var failures []error
 	for _, key := range job.Args.Sessions { // before the transaction: SQLite has one writer
-		run, err := w.pipeline.score(ctx, key)
+		scored, err := w.pipeline.score(ctx, key)
 		if err == nil {
-			runs = append(runs, run)
+			runs = append(runs, scored...)
 		} else if !errors.Is(err, store.ErrNotFound) {
 			failures = append(failures, err)
 		}
@@ -61,13 +61,18 @@ func (w *scoreWorker) Work(ctx context.Context, job *river.Job[scoreArgs]) error
 	return errors.Join(append(failures, err)...)
 }
 
-func (p *Pipeline) score(ctx context.Context, key string) (run store.NewRun, err error) {
+// score also weighs a stored verdict again, which takes no call to the judge.
+func (p *Pipeline) score(ctx context.Context, key string) (runs []store.NewRun, err error) {
 	defer recoverInto(&err)
-	transcript, err := p.store.Transcript(ctx, key)
+	t, err := p.store.Transcript(ctx, key)
 	if err != nil {
-		return run, err
+		return nil, err
 	}
-	return transcript.Scored(scoring.Score(transcript.Session, p.weights, nil)), nil
+	runs = []store.NewRun{t.Scored(scoring.Score(t.Session, p.weights, nil))}
+	if t.Verdict != nil {
+		runs = append(runs, t.Rescored(scoring.Score(t.Session, p.weights, t.Verdict)))
+	}
+	return runs, nil
 }
 
 func (p *Pipeline) enqueueScores(ctx context.Context, tx *sql.Tx, keys []string) error {
@@ -98,7 +103,7 @@ func (p *Pipeline) catchUp(ctx context.Context) (int, error) {
 }
 
 func (p *Pipeline) drain(ctx context.Context) (outdated []string, err error) {
-	if err := p.queue.Drain(ctx); err != nil {
+	if err := p.queue.Drain(ctx, scoreQueue); err != nil {
 		return nil, err
 	}
 	return p.store.Outdated(ctx, scoring.Version, p.weights.Version())

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -26,6 +27,7 @@ type app struct {
 	// out prints results to stdout, and notices goes to stderr.
 	out, notices *terminal.Printer
 	progress     *terminal.Progress
+	warning      sync.Mutex // the judge's workers warn too
 
 	demo, json bool
 	// started is set once cobra has accepted the command line.
@@ -103,6 +105,8 @@ func (a *app) printJSON(value any) error {
 
 // warn prints to standard error.
 func (a *app) warn(format string, args ...any) {
+	a.warning.Lock()
+	defer a.warning.Unlock()
 	a.progress.Clear()
 	_ = a.stdout.Flush() // keeps the order on a terminal
 	fmt.Fprintln(a.stderr, "vitals:", a.printable(fmt.Sprintf(format, args...)))

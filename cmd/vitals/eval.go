@@ -13,10 +13,17 @@ import (
 	"github.com/vitals/vitals/internal/labels"
 	"github.com/vitals/vitals/pipeline"
 	"github.com/vitals/vitals/scoring"
+	"github.com/vitals/vitals/scoring/redact"
 )
 
+type evalOptions struct {
+	labels string
+	deep   bool
+	sample int
+}
+
 func newEvalCommand(a *app) *cobra.Command {
-	var labelsPath string
+	var o evalOptions
 	command := &cobra.Command{
 		Use:   "eval --labels FILE PATH...",
 		Short: "Measure the score against known outcomes",
@@ -26,22 +33,34 @@ stored.
 The labels file is a table with the columns "id" and "outcome" (1/0, yes/no,
 pass/fail or true/false). With a "stratum" column, sessions are compared only
 within their stratum.`,
-		Example: "  vitals eval --labels outcomes.csv ./runs",
+		Example: "  vitals eval --labels outcomes.csv ./runs\n  vitals eval --labels outcomes.csv ./runs --deep --sample 50",
 		Args:    needs("the logs: a file, a folder or \"-\"", 1, -1),
-		RunE:    a.withSettings(func(ctx context.Context, paths []string) error { return a.eval(ctx, labelsPath, paths) }),
+		RunE:    a.withSettings(func(ctx context.Context, paths []string) error { return a.eval(ctx, o, paths) }),
 	}
-	command.Flags().StringVar(&labelsPath, "labels", "", "the `FILE` of known outcomes")
+	command.Flags().StringVar(&o.labels, "labels", "", "the `FILE` of known outcomes")
+	command.Flags().BoolVar(&o.deep, "deep", false, "also measure the judge, which sends the sessions to it")
+	command.Flags().IntVar(&o.sample, "sample", 0, "with --deep, judge only `N` sessions, picked at random")
 	_ = command.MarkFlagRequired("labels") // fails only for a flag that doesn't exist
 	return command
 }
 
-func (a *app) eval(ctx context.Context, labelsPath string, paths []string) error {
-	table, err := labels.ReadFile(labelsPath)
+func (a *app) eval(ctx context.Context, o evalOptions, paths []string) error {
+	if o.sample < 0 || o.sample > 0 && !o.deep {
+		return usagef("--sample needs --deep, and a number from 1 up")
+	}
+	table, err := labels.ReadFile(o.labels)
 	if err != nil {
 		return err
 	}
 	var samples []accuracy.Sample
-	logs, err := pipeline.Read(ctx, a.settings, a.input(paths), accuracy.NewSample, func(sample accuracy.Sample) error {
+	newSample := func(s *redact.Session) accuracy.Sample {
+		sample := accuracy.NewSample(s)
+		if o.deep {
+			sample.Session = s
+		}
+		return sample
+	}
+	logs, err := pipeline.Read(ctx, a.settings, a.input(paths), newSample, func(sample accuracy.Sample) error {
 		samples = append(samples, sample)
 		return nil
 	})
@@ -56,22 +75,36 @@ func (a *app) eval(ctx context.Context, labelsPath string, paths []string) error
 			ids[i] = a.printable(id)
 		}
 	}
-	a.warnOfLabels(labelsPath, table.Unlabelled, matched.Unmatched, matched.Ambiguous)
+	a.warnOfLabels(o.labels, table.Unlabelled, matched.Unmatched, matched.Ambiguous)
 	if len(matched.Samples) == 0 {
 		return fmt.Errorf("no id in %s matches any of the %s read; \"vitals score PATH\" shows their ids",
-			labelsPath, terminal.Count(len(samples), "session"))
+			o.labels, terminal.Count(len(samples), "session"))
 	}
-	report, err := accuracy.Measure(matched.Samples, a.settings.Adjust(scoring.DefaultWeights()))
+	weights := a.settings.Adjust(scoring.DefaultWeights())
+	report, err := accuracy.Measure(matched.Samples, weights)
 	if err != nil {
 		return err
 	}
+	var judged *accuracy.JudgeReport
+	if o.deep {
+		if judged, err = a.evalJudge(ctx, matched.Samples, o.sample, weights); err != nil {
+			return err
+		}
+		if judged.Valid == 0 {
+			failure = errReported
+		}
+	}
+
 	if a.json {
 		return errors.Join(failure, a.printJSON(struct {
 			*accuracy.Report
 			accuracy.Matched
-		}{report, matched}))
+			Judge *accuracy.JudgeReport `json:"judge,omitzero"`
+		}{report, matched, judged}))
 	}
-	a.out.Accuracy(report)
+	if a.out.Accuracy(report); judged != nil {
+		a.out.JudgeAccuracy(judged)
+	}
 	return failure
 }
 

@@ -35,7 +35,11 @@ func TestMain(m *testing.M) {
 // buildBinary builds vitals, with the race detector if the tests have it.
 var buildBinary = sync.OnceValues(func() (string, error) {
 	path := filepath.Join(binaryDir, "vitals.exe") // Windows needs the suffix, and the others don't mind
-	args := []string{"build", "-buildvcs=false", "-o", path}
+	overlay := filepath.Join(binaryDir, "overlay.json")
+	if err := os.WriteFile(overlay, []byte(`{"Replace": {"fault.go": "testdata/fault.go"}}`), 0o600); err != nil {
+		return "", err
+	}
+	args := []string{"build", "-buildvcs=false", "-overlay", overlay, "-o", path}
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		args = append(args, "-race")
 	}

@@ -23,9 +23,9 @@ one score with the evidence for it.`,
 	root.SetOut(a.stdout)
 	root.CompletionOptions.DisableDefaultCmd = true
 
-	addGroup(root, "Score sessions:", newScanCommand(a), newListCommand(a), newShowCommand(a), newScoreCommand(a))
+	addGroup(root, "Score sessions:", newScanCommand(a), newListCommand(a), newShowCommand(a), newScoreCommand(a), newJudgeCommand(a))
 	addGroup(root, "Understand the score:", newSignalsCommand(a), newEvalCommand(a))
-	addGroup(root, "Look after vitals:", newConfigCommand(a), newVersionCommand(a), newCompletionCommand(a))
+	addGroup(root, "Look after vitals:", newConsentCommand(a), newConfigCommand(a), newVersionCommand(a), newCompletionCommand(a))
 	root.SetHelpCommand(newHelpCommand())
 	root.SetHelpCommandGroupID("Look after vitals:")
 	return root

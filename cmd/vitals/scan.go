@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,7 +40,7 @@ func (a *app) scan(ctx context.Context, paths []string) error {
 	if err := a.openStore(ctx); err != nil {
 		return err
 	}
-	p, err := pipeline.New(a.store, a.settings)
+	p, err := a.newPipeline()
 	if err != nil {
 		return err
 	}
@@ -59,14 +60,15 @@ func (a *app) scan(ctx context.Context, paths []string) error {
 	}
 	switch {
 	case a.json:
-		return errors.Join(failure, a.printJSON(struct {
+		err = a.printJSON(struct {
 			pipeline.ScanReport
 			*store.Overview
-		}{report, overview}))
+		}{report, overview})
 	case overview.Sessions+report.Subagents > 0:
 		a.out.Scan(report, overview)
 	}
-	return failure
+	// After the report, so that nobody waits for a judge to see it.
+	return cmp.Or(err, a.judgeIdle(ctx, p), failure)
 }
 
 func (a *app) scanInput(paths []string) (pipeline.Input, error) {

@@ -35,6 +35,10 @@ func (a *app) show(ctx context.Context, name string, withTranscript bool) error 
 	if err != nil {
 		return err
 	}
+	return a.printSession(ctx, found, withTranscript)
+}
+
+func (a *app) printSession(ctx context.Context, found *scored.Session, withTranscript bool) error {
 	detail, err := a.store.Detail(ctx, found)
 	if err != nil {
 		return err

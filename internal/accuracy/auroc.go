@@ -81,15 +81,20 @@ func areaOf(sorted []ranked, draws []float64) float64 {
 	return wins / (good * badBelow)
 }
 
-// estimate is seeded, so the same data give the same interval.
-func (r ranking) estimate() Estimate {
+func (r ranking) estimate() Estimate { return bootstrap(r.auroc(nil), r.auroc) }
+
+// bootstrap gives value the interval of its resamples. It is seeded, so the
+// same data give the same interval.
+func bootstrap(value float64, resample func(*rand.Rand) float64) Estimate {
 	random := rand.New(rand.NewPCG(1, 1))
-	areas := make([]float64, 0, resamples)
+	values := make([]float64, 0, resamples)
 	for range resamples {
-		if area := r.auroc(random); !math.IsNaN(area) {
-			areas = append(areas, area)
+		if v := resample(random); !math.IsNaN(v) {
+			values = append(values, v)
 		}
 	}
-	slices.Sort(areas)
-	return Estimate{r.auroc(nil), stat.Quantile(0.025, stat.Empirical, areas, nil), stat.Quantile(0.975, stat.Empirical, areas, nil)}
+	if slices.Sort(values); len(values) == 0 {
+		return Estimate{value, value, value}
+	}
+	return Estimate{value, stat.Quantile(0.025, stat.Empirical, values, nil), stat.Quantile(0.975, stat.Empirical, values, nil)}
 }

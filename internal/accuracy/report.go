@@ -135,6 +135,9 @@ func bandStats(samples []Sample, results []scoring.Result) []BandStats {
 func signalStats(samples []Sample, results []scoring.Result) []SignalStats {
 	var all []SignalStats
 	for _, signal := range signals.All() {
+		if signal.Topic == signals.Judge {
+			continue
+		}
 		stats := SignalStats{Signal: signal.Name}
 		for i, result := range results {
 			at := slices.IndexFunc(result.Findings, func(f scoring.Finding) bool { return f.Signal == signal.Name })

@@ -14,11 +14,13 @@ import (
 	"github.com/vitals/vitals/scoring/session"
 )
 
-// A Sample is what measuring needs of a session. It holds no transcript.
+// A Sample is what measuring needs of a session.
 type Sample struct {
 	// Label is set by Match.
 	labels.Label
 	scoring.Observation
+	// Session is nil unless the caller keeps it, for a judge to read.
+	Session *redact.Session
 
 	id, revision, fileName string
 	messages               int

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vitals/vitals/internal/consent"
 	"github.com/vitals/vitals/scoring"
+	"github.com/vitals/vitals/scoring/judge"
 	"github.com/vitals/vitals/scoring/redact"
 	"github.com/vitals/vitals/scoring/signals"
 )
@@ -29,6 +31,14 @@ type Settings struct {
 		Off           []string
 	}
 	Redact redact.Options
+	Judge  struct {
+		judge.Endpoint
+		InputTokens                 int
+		DailyCalls, DailyTokens     int
+		CallsPerMinute, Concurrency int
+		Idle                        time.Duration
+		AutoSample                  int
+	}
 
 	rootSource string
 	table      []*setting
@@ -39,7 +49,12 @@ func defaults() *Settings {
 	s.Database.Timeout = 10 * time.Second
 	weights := scoring.DefaultWeights()
 	s.Score.Green, s.Score.Yellow = weights.Green, weights.Yellow
+	j := &s.Judge
+	j.Timeout, j.InputTokens, j.AnswerTokens = 30*time.Second, 24_000, 3000
+	j.DailyCalls, j.DailyTokens, j.CallsPerMinute, j.Concurrency = 200, 2_000_000, 60, 2
+	j.Idle, j.AutoSample = 15*time.Minute, 10
 
+	const many = 1_000_000_000
 	s.table = []*setting{
 		{key: "database.url", value: text(&s.Database.URL, checkDatabaseURL), hide: hidePassword,
 			about: "PostgreSQL to use in place of SQLite in the state root"},
@@ -63,6 +78,30 @@ func defaults() *Settings {
 			about: "Also redact card numbers"},
 		{key: "redact.phones", value: flag(&s.Redact.Phones),
 			about: "Also redact phone numbers"},
+		{key: "judge.base_url", value: text(&j.BaseURL, checkJudgeURL), hide: hidePassword,
+			about: "An OpenAI-compatible endpoint, such as http://localhost:8080/v1"},
+		{key: "judge.model", value: text(&j.Model, nil),
+			about: "The model to ask there"},
+		{key: "judge.api_key", value: text(&j.APIKey, nil), hide: hideAll,
+			about: "The endpoint's key, if it needs one"},
+		{key: "judge.timeout", value: duration(&j.Timeout),
+			about: "How long one call may take"},
+		{key: "judge.input_tokens", value: number(&j.InputTokens, judge.MinInputTokens, 10_000_000),
+			about: "Size that a request is cut to"},
+		{key: "judge.answer_tokens", value: number(&j.AnswerTokens, 100, 1_000_000),
+			about: "Longest answer, with a model's reasoning"},
+		{key: "judge.daily_calls", value: number(&j.DailyCalls, 0, many),
+			about: "Most calls in a UTC day, for all workers"},
+		{key: "judge.daily_tokens", value: number(&j.DailyTokens, 0, many),
+			about: "Most tokens in a UTC day, for all workers"},
+		{key: "judge.calls_per_minute", value: number(&j.CallsPerMinute, 1, many),
+			about: "Most calls in any minute, for all workers"},
+		{key: "judge.concurrency", value: number(&j.Concurrency, 1, 1000),
+			about: "Most calls at once, for all workers"},
+		{key: "judge.idle", value: duration(&j.Idle),
+			about: "How long a session must rest before judge.auto picks it"},
+		{key: "judge.auto_sample", value: number(&j.AutoSample, 1, many),
+			about: "Most sessions that judge.auto picks at a time"},
 	}
 	return s
 }
@@ -88,6 +127,17 @@ func checkDatabaseURL(url string) error {
 		return errors.New("must look like postgres://user@host/database; unset it to use SQLite")
 	}
 	return nil
+}
+
+func checkJudgeURL(url string) error {
+	_, err := judge.Destination(url)
+	return err
+}
+
+// JudgeNeed returns a capability for the judge's host, which may not be set.
+func (s *Settings) JudgeNeed(capability consent.Capability) consent.Need {
+	destination, _ := judge.Destination(s.Judge.BaseURL) // checked when it was set
+	return consent.Need{Capability: capability, Destination: destination}
 }
 
 // CheckSignal returns an error that suggests a name, unless name is a signal's.

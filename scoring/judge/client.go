@@ -157,9 +157,10 @@ func (c *Client) contentOf(response openai.ChatCompletionResponse, x *exchange) 
 		return "", failure(NoAnswer, "the endpoint returned no choices")
 	}
 	choice := response.Choices[0]
-	content := choice.Message.Content
+	var content strings.Builder
+	content.WriteString(choice.Message.Content)
 	for _, part := range choice.Message.MultiContent {
-		content += part.Text
+		content.WriteString(part.Text)
 	}
 	switch {
 	case choice.Message.Refusal != "":
@@ -167,9 +168,9 @@ func (c *Client) contentOf(response openai.ChatCompletionResponse, x *exchange) 
 	case choice.FinishReason == openai.FinishReasonContentFilter:
 		return "", failure(Refused, "the endpoint's content filter refused the answer")
 	case choice.FinishReason == openai.FinishReasonLength:
-		return content, failure(CutOff, "the answer was cut off by the length limit of %d tokens; raise judge.answer_tokens", c.endpoint.AnswerTokens)
+		return content.String(), failure(CutOff, "the answer was cut off by the length limit of %d tokens; raise judge.answer_tokens", c.endpoint.AnswerTokens)
 	}
-	return content, nil
+	return content.String(), nil
 }
 
 func (c *Client) repairRequest(content string, problem error) []openai.ChatCompletionMessage {

@@ -17,12 +17,9 @@ func (p *Printer) Accuracy(r *accuracy.Report) {
 	p.blank()
 
 	p.line("%s", p.paint(faint, fit("RANKED BY", 26)+"AUROC  95% INTERVAL"))
-	estimate := func(name string, e accuracy.Estimate) string {
-		return fmt.Sprintf("%s%.3f  %.3f to %.3f", fit(name, 26), e.Value, e.Low, e.High)
-	}
-	p.line("%s", p.paint(bold, estimate("vitals score", r.AUROC)))
-	p.line("%s", estimate("fewer messages", r.Baselines.FewerMessages))
-	p.line("%s", estimate("lower tool-error rate", r.Baselines.ToolErrorRate))
+	p.line("%s", p.paint(bold, estimateRow("vitals score", &r.AUROC)))
+	p.line("%s", estimateRow("fewer messages", &r.Baselines.FewerMessages))
+	p.line("%s", estimateRow("lower tool-error rate", &r.Baselines.ToolErrorRate))
 	p.blank()
 
 	p.line("%s", p.paint(faint, "BAND    SESSIONS  BAD OUTCOMES"))
@@ -43,6 +40,13 @@ func (p *Printer) Accuracy(r *accuracy.Report) {
 	p.blank()
 	p.Say("AUROC is the chance that a good session ranks above a bad one; 0.5 is a coin flip. " +
 		"Precision is the share of bad outcomes where a signal fired. A strong finding is one that can leave green.")
+}
+
+func estimateRow(name string, e *accuracy.Estimate) string {
+	if e == nil {
+		return fit(name, 26) + "too few sessions of each kind"
+	}
+	return fmt.Sprintf("%s%.3f  %.3f to %.3f", fit(name, 26), e.Value, e.Low, e.High)
 }
 
 func optionalPercent(share *float64) string {

@@ -3,12 +3,14 @@ package terminal
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/scoring"
+	"github.com/vitals/vitals/scoring/verdict"
 )
 
 const maxProjectWidth = 12
@@ -43,7 +45,7 @@ func (p *Printer) Sessions(sessions []scored.Session) {
 		s := &sessions[i]
 		last := p.paint(faint, oneLine(s.Title))
 		if isTroubled(s) {
-			last = oneLine(s.Findings[0].Summary)
+			last = mainFinding(s)
 		}
 		if s.ParentID != nil {
 			last = "↳ " + last
@@ -60,9 +62,20 @@ func (p *Printer) explainedSessions(sessions []scored.Session) {
 		s := &sessions[i]
 		p.sessionRow(columns, s, p.paint(faint, oneLine(s.Title)))
 		if len(s.Findings) > 0 {
-			p.line("       %s", oneLine(s.Findings[0].Summary))
+			p.line("       %s", mainFinding(s))
 		}
 	}
+}
+
+// mainFinding says where a finding is a judge's, and if that saw only part of the session.
+func mainFinding(s *scored.Session) string {
+	finding, source := s.Findings[0], ""
+	if slices.Contains(verdict.Questions(), verdict.Question(finding.Signal)) {
+		if source = "Judge: "; s.Truncation != nil {
+			source = "Judge (truncated): "
+		}
+	}
+	return source + oneLine(finding.Summary)
 }
 
 func isTroubled(s *scored.Session) bool { return s.Band != scoring.Green && len(s.Findings) > 0 }

@@ -23,6 +23,7 @@ func (p *Printer) Session(s *scored.Detail, transcript *session.Session) {
 	var minor, tips []scoring.Finding
 	for _, finding := range s.Findings {
 		switch {
+		case finding.Points == 0 && !finding.Weak: // the judge's word on an incident that is shown already
 		case finding.Points == 0:
 			tips = append(tips, finding)
 		case finding.Weak:
@@ -39,7 +40,7 @@ func (p *Printer) Session(s *scored.Detail, transcript *session.Session) {
 	case s.Band == scoring.None:
 		p.blank()
 		p.Say("There is too little in this session to score it.")
-	case len(minor)+len(tips) == len(s.Findings):
+	case !slices.ContainsFunc(s.Findings, func(f scoring.Finding) bool { return !f.Weak }):
 		p.blank()
 		p.Say("No problems found.")
 	}
@@ -55,6 +56,7 @@ func (p *Printer) Session(s *scored.Detail, transcript *session.Session) {
 		p.blank()
 		p.hanging("  Tip  ", plain, oneLine(tip.Summary+" "+tip.Advice))
 	}
+	p.deepRuns(s.Runs)
 	if len(s.Subagents) > 0 {
 		p.subagents(s.Subagents)
 	}

@@ -26,7 +26,7 @@ var topicHeadings = []struct {
 	{signals.Person, "The person"},
 	{signals.Context, "Context"},
 	{signals.Prompts, "Coaching"},
-	{"judge", "Only with a judge"},
+	{signals.Judge, "Only with a judge"},
 }
 
 func signalTitle(name string) string {
@@ -83,6 +83,9 @@ func (p *Printer) Signal(s SignalInfo) {
 func precisionText(s SignalInfo) string {
 	sessions, bad := accuracy.ReferenceSize()
 	m := s.Measured
+	if s.Topic == signals.Judge {
+		return `It depends on the judge's model. "vitals eval --deep" measures yours.`
+	}
 	if m.Fired == 0 {
 		return fmt.Sprintf("Not measured: it fired in none of %s labelled public sessions.", grouped(sessions))
 	}

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -90,13 +91,27 @@ func (q *Queue) Stop() {
 	q.withdraw = nil
 }
 
-// Drain works until no job is due or running, here or in another process. It
-// starts the workers only if there is something to do.
-func (q *Queue) Drain(ctx context.Context) error {
+// Work adds a queue for so many workers at once, unless it is worked already.
+func (q *Queue) Work(name string, workers int) error {
+	if slices.Contains(q.names, name) {
+		return nil
+	}
+	q.names = append(q.names, name)
+	return q.Queues().Add(name, river.QueueConfig{MaxWorkers: workers})
+}
+
+// Drain works until no job of the named queue is due or running, here or in
+// another process. It starts the workers only if there is something to do.
+func (q *Queue) Drain(ctx context.Context, name string) error {
+	return q.DrainUntil(ctx, name, time.Now)
+}
+
+// DrainUntil is Drain that also waits for the jobs that fall due by the horizon.
+func (q *Queue) DrainUntil(ctx context.Context, name string, horizon func() time.Time) error {
 	finished, unsubscribe := q.Subscribe(river.EventKindJobCompleted, river.EventKindJobFailed, river.EventKindJobSnoozed)
 	defer unsubscribe()
 	for idle := 0; idle < 2; { // a job can pass from running to due between the two looks
-		busy, err := q.isBusy(ctx)
+		busy, err := q.isBusy(ctx, name, horizon())
 		if err != nil {
 			return fmt.Errorf("read the queue: %w", err)
 		}
@@ -118,10 +133,20 @@ func (q *Queue) Drain(ctx context.Context) error {
 	return nil
 }
 
+// HasUnfinished reports whether the named queue holds a job that is yet to end.
+func (q *Queue) HasUnfinished(ctx context.Context, name string) (bool, error) {
+	states := []rivertype.JobState{rivertype.JobStateAvailable, rivertype.JobStateScheduled, rivertype.JobStateRunning}
+	unfinished, err := q.JobList(ctx, river.NewJobListParams().Queues(name).States(states...).First(1))
+	return err == nil && len(unfinished.Jobs) > 0, err
+}
+
 // LastFailure returns the error of the last job that failed in this process, or "".
 func (q *Queue) LastFailure() string { return *cmp.Or(q.failure.Load(), new("")) }
 
 func (q *Queue) noteFailure(ctx context.Context, _ *rivertype.JobRow, err error) error {
+	if _, isSnooze := errors.AsType[*rivertype.JobSnoozeError](err); isSnooze {
+		return err
+	}
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
 		return ctx.Err() // whatever a driver made of it, so that River gives the attempt back
 	}
@@ -132,20 +157,31 @@ func (q *Queue) noteFailure(ctx context.Context, _ *rivertype.JobRow, err error)
 	return err
 }
 
-func (q *Queue) isBusy(ctx context.Context) (bool, error) {
-	list := river.NewJobListParams().Queues(q.names...)
-	waiting, err := q.JobList(ctx, list.States(rivertype.JobStateAvailable).OrderBy(river.JobListOrderByScheduledAt, river.SortOrderAsc).First(1))
-	if err != nil {
-		return false, err
-	}
-	if len(waiting.Jobs) > 0 && time.Until(waiting.Jobs[0].ScheduledAt) < drainPoll {
-		return true, nil
+func (q *Queue) isBusy(ctx context.Context, name string, horizon time.Time) (bool, error) {
+	list := river.NewJobListParams().Queues(name)
+	soonest := list.OrderBy(river.JobListOrderByScheduledAt, river.SortOrderAsc).First(1)
+	busy := false
+	for _, state := range []rivertype.JobState{rivertype.JobStateScheduled, rivertype.JobStateAvailable} {
+		waiting, err := q.JobList(ctx, soonest.States(state))
+		if err != nil {
+			return false, err
+		}
+		if len(waiting.Jobs) == 0 || waiting.Jobs[0].ScheduledAt.After(horizon.Add(drainPoll)) {
+			continue
+		}
+		// Making a snoozed job available is a leader's chore, and there is none.
+		if job := waiting.Jobs[0]; state == rivertype.JobStateScheduled && job.ScheduledAt.Before(time.Now()) {
+			if _, err := q.JobRetry(ctx, job.ID); err != nil {
+				return false, err
+			}
+		}
+		busy = true
 	}
 	running, err := q.JobList(ctx, list.States(rivertype.JobStateRunning).First(maxRunning))
 	if err != nil {
 		return false, err
 	}
-	return len(running.Jobs) > 0, q.rescue(ctx, running.Jobs)
+	return busy || len(running.Jobs) > 0, q.rescue(ctx, running.Jobs)
 }
 
 func (q *Queue) rescue(ctx context.Context, running []*rivertype.JobRow) error {

@@ -65,7 +65,7 @@ func TestDrainWorksWhatIsDueAndLeavesTheFuture(t *testing.T) {
 		insert(t, q, river.InsertOpts{})
 		insert(t, q, river.InsertOpts{ScheduledAt: time.Now().Add(time.Hour)})
 		insert(t, q, river.InsertOpts{Queue: "another"})
-		must(t, q.Drain(t.Context()))
+		must(t, q.Drain(t.Context(), river.QueueDefault))
 		wantJobs(t, db, "completed|1", "scheduled|0", "available|0")
 	})
 }
@@ -77,7 +77,7 @@ func TestCompletionIsUndoneWithItsTransaction(t *testing.T) {
 			return s.InTx(ctx, func(tx *sql.Tx) error { return errors.Join(queue.Complete(ctx, tx, job), errors.New("disk full")) })
 		})
 		insert(t, q, river.InsertOpts{MaxAttempts: 1})
-		must(t, q.Drain(t.Context()))
+		must(t, q.Drain(t.Context(), river.QueueDefault))
 		wantJobs(t, db, "discarded|1")
 		if got := q.LastFailure(); got != "disk full" {
 			t.Errorf("the last failure is %q", got)
@@ -108,7 +108,7 @@ func TestLiveWorkerKeepsItsJobAndAStoppedOneGivesItBack(t *testing.T) {
 
 		interrupt()
 		slow.Stop()
-		must(t, other.Drain(t.Context()))
+		must(t, other.Drain(t.Context(), river.QueueDefault))
 		wantJobs(t, db, "completed|1")
 	})
 }
@@ -123,7 +123,7 @@ func TestDeadWorkersJobIsRunEvenOnItsLastAttempt(t *testing.T) {
 			workers = `'{gone}'`
 		}
 		db.Exec(t, `UPDATE river_job SET state = 'running', attempt = 1, attempted_at = scheduled_at, attempted_by = `+workers)
-		must(t, q.Drain(t.Context()))
+		must(t, q.Drain(t.Context(), river.QueueDefault))
 		wantJobs(t, db, "completed|2")
 	})
 }
@@ -135,7 +135,7 @@ func TestOldFinishedJobsArePruned(t *testing.T) {
 		insert(t, q, river.InsertOpts{})
 		insert(t, q, river.InsertOpts{Queue: "another"})
 		db.Exec(t, `UPDATE river_job SET id = 5000 WHERE id = $1`, insert(t, q, river.InsertOpts{}))
-		must(t, q.Drain(t.Context()))
+		must(t, q.Drain(t.Context(), river.QueueDefault))
 		q.Stop()
 		wantJobs(t, db, "available|0", "completed|1")
 	})

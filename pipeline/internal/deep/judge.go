@@ -1,0 +1,140 @@
+// Package deep runs the judge on a session, behind consent and the budget,
+// and says what came of it.
+package deep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/vitals/vitals/internal/config"
+	"github.com/vitals/vitals/internal/consent"
+	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/scoring"
+	"github.com/vitals/vitals/scoring/judge"
+	"github.com/vitals/vitals/scoring/redact"
+	"github.com/vitals/vitals/scoring/signals"
+)
+
+// A Judge is safe for concurrent use.
+type Judge struct {
+	// OnSend is called before a transcript leaves, and again if it had to shrink.
+	OnSend func(sessionID string, r *judge.Request)
+
+	store    *store.Store
+	settings *config.Settings
+	worker   string
+	redactor *redact.Redactor
+	client   *judge.Client
+}
+
+// New returns a judge for a worker of that name. It needs no endpoint to be set.
+func New(s *store.Store, settings *config.Settings, worker string) (*Judge, error) {
+	options := settings.Redact
+	const minKeyBytes = 8 // local servers take any word as a key
+	if key := settings.Judge.APIKey; len(key) >= minKeyBytes {
+		options.Patterns = append(slices.Clone(options.Patterns), regexp.QuoteMeta(key))
+	}
+	redactor, err := redact.New(options)
+	if err != nil {
+		return nil, err
+	}
+	client, err := judge.NewClient(settings.Judge.Endpoint, redactor)
+	return &Judge{OnSend: func(string, *judge.Request) {}, store: s, settings: settings, worker: worker, redactor: redactor, client: client}, err
+}
+
+// Version names the model and the prompt.
+func (j *Judge) Version() store.JudgeVersion {
+	return store.JudgeVersion{Model: j.settings.Judge.Model, Prompt: judge.PromptVersion}
+}
+
+// An Unavailable says why no call can be made.
+type Unavailable struct {
+	Reason string
+	Cause  error
+}
+
+func (u *Unavailable) Error() string { return u.Cause.Error() }
+
+// Check returns an *Unavailable if there is no endpoint or no consent. It is
+// the gate of judge.send and, for a run that nobody asked for, of judge.auto.
+func (j *Judge) Check(inBackground bool) error {
+	switch endpoint := j.settings.Judge; {
+	case endpoint.BaseURL == "":
+		return &Unavailable{"no_endpoint", errors.New("no judge endpoint is set; set VITALS_JUDGE_BASE_URL and VITALS_JUDGE_MODEL")}
+	case endpoint.Model == "":
+		return &Unavailable{"no_endpoint", errors.New("no judge model is set; set VITALS_JUDGE_MODEL")}
+	}
+	err := consent.Check(j.settings.Root, j.settings.JudgeNeed(consent.JudgeSend))
+	if err == nil && inBackground {
+		err = consent.Check(j.settings.Root, j.settings.JudgeNeed(consent.JudgeAuto))
+	}
+	if err != nil {
+		return &Unavailable{"no_consent", err}
+	}
+	return nil
+}
+
+// Request bounds a session. It redacts it once more, since the user's patterns
+// may have grown since it was stored.
+func (j *Judge) Request(s *redact.Session, w scoring.Weights) (*judge.Request, error) {
+	s, err := j.redactor.Session(s.Content())
+	if err != nil {
+		return nil, err
+	}
+	var evidence []signals.Evidence
+	for _, finding := range scoring.Score(s, w, nil).Findings {
+		if !finding.Weak {
+			evidence = append(evidence, finding.Evidence...)
+		}
+	}
+	return judge.NewRequest(s, evidence, j.settings.Judge.InputTokens), nil
+}
+
+// Preview returns the body of the request for a session.
+func (j *Judge) Preview(ctx context.Context, r *judge.Request) ([]byte, error) {
+	return j.client.Preview(ctx, r)
+}
+
+// Ask has the judge read a session. It fills in outcome as it goes, so that
+// what was spent is known however it ends.
+func (j *Judge) Ask(ctx context.Context, s *redact.Session, w scoring.Weights, inBackground bool, outcome *judge.Outcome) error {
+	request, err := j.Request(s, w)
+	if err != nil {
+		return err
+	}
+	var announced *judge.Request
+	gate := func(ctx context.Context, r *judge.Request) (func(judge.Usage), error) {
+		settle, err := j.admit(ctx, r, inBackground)
+		if err != nil {
+			return nil, err
+		}
+		if r != announced {
+			announced = r
+			j.OnSend(s.Content().ID, r)
+		}
+		// If this fails, the reservation stays spent, which errs on the safe side.
+		return func(used judge.Usage) { _ = settle(used.Input + used.Output) }, nil
+	}
+	return j.client.Judge(ctx, request, gate, outcome)
+}
+
+func (j *Judge) admit(ctx context.Context, r *judge.Request, inBackground bool) (settle func(tokens int) error, err error) {
+	if err := j.Check(inBackground); err != nil {
+		return nil, err
+	}
+	c := j.settings.Judge
+	limits := store.Limits{DailyCalls: c.DailyCalls, DailyTokens: c.DailyTokens, CallsPerMinute: c.CallsPerMinute, Concurrency: c.Concurrency}
+	settle, err = j.store.ReserveCall(ctx, limits, j.worker, r.Tokens+c.AnswerTokens)
+	if errors.Is(err, store.ErrOverBudget) {
+		return nil, &Unavailable{"no_budget", err}
+	} else if err != nil {
+		return nil, fmt.Errorf("reserve the judge's budget: %w", err)
+	}
+	if err := j.Check(inBackground); err != nil { // consent can be revoked during the wait
+		return nil, errors.Join(err, settle(0))
+	}
+	return settle, nil
+}

@@ -1,0 +1,203 @@
+package pipeline
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/riverqueue/river/rivertype"
+
+	"github.com/vitals/vitals/internal/scored"
+	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/pipeline/internal/deep"
+	"github.com/vitals/vitals/scoring"
+	"github.com/vitals/vitals/scoring/judge"
+)
+
+// A Batch is a set of sessions for the judge.
+type Batch struct {
+	Keys []string
+	// Force judges a revision that this model and prompt have judged already.
+	Force bool
+
+	auto bool
+	draw store.Draw
+}
+
+// A Judgement is what came of one session of a batch.
+type Judgement struct {
+	Key string
+	Run scored.Run
+	// Reused is set where an earlier verdict stood, and no call was made.
+	Reused bool
+	// RetryAt is when the queue may try again. It is zero where it won't.
+	RetryAt time.Time
+}
+
+// OnSend sets the function that is called before a transcript leaves. It can
+// be called from several workers at once.
+func (p *Pipeline) OnSend(notify func(sessionID string, r *judge.Request)) { p.judge.OnSend = notify }
+
+// CheckJudge says why the judge can't be called, or returns nil.
+func (p *Pipeline) CheckJudge() error { return p.judge.Check(false) }
+
+// Sample picks up to n of the sessions that f selects and this judge hasn't read.
+// It favours doubtful ones, and stores nothing until the batch is judged.
+func (p *Pipeline) Sample(ctx context.Context, f store.Filter, n int) (Batch, error) {
+	return p.sample(ctx, f, n, time.Now())
+}
+
+func (p *Pipeline) sample(ctx context.Context, f store.Filter, n int, failedSince time.Time) (Batch, error) {
+	candidates, err := p.store.Candidates(ctx, f, p.judge.Version(), failedSince)
+	draw := deep.Sample(candidates, n, rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())))
+	return Batch{Keys: draw.Picked, draw: draw}, err
+}
+
+// SampleIdle picks a batch for the background, among the sessions that have
+// rested. It fails where judge.auto can't run, and is empty while the budget is
+// used up or an earlier batch waits for its retries.
+func (p *Pipeline) SampleIdle(ctx context.Context) (Batch, error) {
+	batch := Batch{auto: true}
+	if err := p.judge.Check(true); err != nil {
+		return batch, err
+	}
+	spent, err := p.store.SpentToday(ctx)
+	if err != nil {
+		return batch, err
+	}
+	c := p.settings.Judge
+	affordable := min(c.DailyCalls-spent.Calls, (c.DailyTokens-spent.Tokens)/(c.InputTokens+c.AnswerTokens))
+	if waiting, err := p.queue.HasUnfinished(ctx, autoJudgeQueue); waiting || err != nil || affordable <= 0 {
+		return batch, err
+	}
+	const retryFailedAfter = 24 * time.Hour
+	now := time.Now()
+	batch, err = p.sample(ctx, store.Filter{Until: now.Add(-c.Idle)}, min(c.AutoSample, affordable), now.Add(-retryFailedAfter))
+	batch.auto = true
+	return batch, err
+}
+
+// Preview returns the bounded transcript of a stored session, and the exact
+// body of the request. It sends nothing.
+func (p *Pipeline) Preview(ctx context.Context, key string) (*judge.Request, []byte, error) {
+	t, err := p.store.Transcript(ctx, key)
+	if err != nil {
+		return nil, nil, err
+	}
+	request, err := p.judge.Request(t.Session, p.weights)
+	if err != nil {
+		return nil, nil, err
+	}
+	body, err := p.judge.Preview(ctx, request)
+	return request, body, err
+}
+
+// Estimate returns how many sessions of a batch need a call, and about how
+// many tokens their prompts have.
+func (p *Pipeline) Estimate(ctx context.Context, batch Batch) (sessions, tokens int, err error) {
+	for _, key := range batch.Keys {
+		t, err := p.store.Transcript(ctx, key)
+		if err != nil {
+			return 0, 0, err
+		}
+		if p.isJudged(t) && !batch.Force {
+			continue
+		}
+		request, err := p.judge.Request(t.Session, p.weights)
+		if err != nil {
+			return 0, 0, err
+		}
+		sessions, tokens = sessions+1, tokens+request.Tokens
+	}
+	return sessions, tokens, nil
+}
+
+// Judge queues a batch and works the queue, with any jobs that earlier commands
+// left. Each session of the batch has a deep run when it returns. It gives up on
+// an endpoint that only fails, and leaves those jobs for later. If ctx is
+// cancelled, it withdraws the batch's jobs.
+func (p *Pipeline) Judge(ctx context.Context, batch Batch) ([]Judgement, error) {
+	if unavailable := p.judge.Check(batch.auto); unavailable != nil {
+		return p.collect(ctx, batch, nil, unavailable)
+	}
+	jobs, err := p.enqueueBatch(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.workJudgeQueue(ctx, judgeArgs{Auto: batch.auto}.InsertOpts().Queue); err != nil {
+		if ctx.Err() != nil { // whoever stops a batch doesn't want to pay for it later
+			for _, job := range jobs {
+				_, _ = p.queue.JobCancel(context.WithoutCancel(ctx), job) // one that stays is only sent later
+			}
+		}
+		return nil, err
+	}
+	cause := "the endpoint was failing, so this session has not been sent yet"
+	if failure := p.queue.LastFailure(); failure != "" {
+		cause = "the job could not be run: " + failure
+	}
+	return p.collect(ctx, batch, jobs, &deep.Unavailable{Reason: "queued", Cause: errors.New(cause)})
+}
+
+func (p *Pipeline) enqueueBatch(ctx context.Context, batch Batch) (map[string]int64, error) {
+	jobs := map[string]int64{}
+	return jobs, p.store.InTx(ctx, func(tx *sql.Tx) (err error) {
+		if err := p.store.SaveDraw(ctx, tx, batch.draw); err != nil {
+			return err
+		}
+		for _, key := range slices.Sorted(slices.Values(batch.Keys)) { // one order for everyone, so no deadlock
+			if jobs[key], err = p.enqueueJudge(ctx, tx, judgeArgs{Session: key, Force: batch.Force, Auto: batch.auto}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (p *Pipeline) collect(ctx context.Context, batch Batch, jobs map[string]int64, notRun error) ([]Judgement, error) {
+	judgements := make([]Judgement, len(batch.Keys))
+	for i, key := range batch.Keys {
+		var err error
+		if judgements[i], err = p.judgement(ctx, key, jobs[key], batch.Force, notRun); err != nil {
+			return nil, fmt.Errorf("read the deep run of session %s: %w", key, err)
+		}
+	}
+	return judgements, nil
+}
+
+// judgement finds what a job, which may be 0, made of a session. Where it made
+// nothing, that is recorded with the cause notRun.
+func (p *Pipeline) judgement(ctx context.Context, key string, job int64, force bool, notRun error) (Judgement, error) {
+	j := Judgement{Key: key}
+	if row, err := p.queue.JobGet(ctx, job); err == nil && row.FinalizedAt == nil {
+		j.RetryAt = row.ScheduledAt
+	} else if err != nil && !errors.Is(err, rivertype.ErrNotFound) {
+		return j, err
+	}
+	runs, err := p.store.Runs(ctx, key)
+	if err != nil {
+		return j, err
+	}
+	for _, run := range slices.Backward(runs) {
+		if job != 0 && run.Judging != nil && run.Job == job {
+			j.Run = run
+			return j, nil
+		}
+	}
+
+	t, err := p.store.Transcript(ctx, key)
+	if err != nil {
+		return j, err
+	}
+	if at := slices.IndexFunc(runs, func(run scored.Run) bool { return run.Mode == scored.DeepSuccess }); at >= 0 && p.isJudged(t) && !force {
+		j.Run, j.Reused = runs[at], true
+		return j, nil
+	}
+	j.Run = p.judge.RunOf(judge.Outcome{}, notRun)
+	j.Run.Job = job
+	return j, p.store.InTx(ctx, func(tx *sql.Tx) error { return p.store.SaveDeepRun(ctx, tx, t, j.Run, scoring.Result{}) })
+}
