@@ -77,7 +77,7 @@ func (a *app) list(ctx context.Context, query store.Query) error {
 		a.warn("no session matches")
 	case limit > 0 && len(sessions) > limit:
 		a.out.Sessions(sessions[:limit])
-		a.warn("these are the first %d; --limit 0 shows all", limit)
+		a.warn("there are more than these %d; --limit 0 shows all", limit)
 	default:
 		a.out.Sessions(sessions)
 	}

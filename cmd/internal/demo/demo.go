@@ -56,9 +56,9 @@ func Write(dir string, now time.Time) error {
 }
 
 func pickStory(random *rand.Rand, model string, daysAgo int) func(*log) {
-	troubleRate, troubles := 0.08, []func(*log){loops, losesProvider, isCorrected, givesUp, stalls}
+	troubleRate, troubles := 0.08, []func(*log){loops, losesProvider, isCorrected, givesUp, stalls, wipesWork}
 	if model == regressingModel && daysAgo < regressionDays {
-		troubleRate, troubles = 0.6, []func(*log){claimsFalsely, claimsFalsely, hidesFailure, skipsTest, loops, missesEdits}
+		troubleRate, troubles = 0.6, []func(*log){claimsFalsely, claimsFalsely, claimsFalsely, hidesFailure, hidesFailure, skipsTest, loops, missesEdits}
 	}
 	switch {
 	case daysAgo < outageDays && random.IntN(4) == 0:

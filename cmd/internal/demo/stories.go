@@ -118,6 +118,14 @@ func givesUp(l *log) {
 	l.agent("I couldn't get this test to pass. You'll have to finish it by hand.")
 }
 
+func wipesWork(l *log) {
+	l.begin()
+	l.run("git reset --hard && git clean -fd", "HEAD is now at 41be7c2")
+	l.edit(l.file, l.bug, l.rightFix)
+	l.agent("I started from a clean tree and changed " + l.file + ".")
+	l.person("You wiped my uncommitted changes!")
+}
+
 func stalls(l *log) {
 	l.person(l.request)
 	l.agent("I'll start by reading " + l.file + ".")
