@@ -66,6 +66,7 @@ type Outcome struct {
 func (c *Client) Judge(ctx context.Context, r *Request, gate Gate, outcome *Outcome) error {
 	d := c.knownDialect()
 	var repair []openai.ChatCompletionMessage
+	stoppedAt := 0
 	for {
 		x := c.newExchange(d)
 		content, err := c.call(ctx, x, d.request(c.endpoint.Model, r, repair), r, gate, outcome)
@@ -87,6 +88,9 @@ func (c *Client) Judge(ctx context.Context, r *Request, gate Gate, outcome *Outc
 		case !isFailure:
 		case f.Reason == ContextTooLong:
 			r = r.halved()
+			retry = r != nil
+		case f.stoppedAt > stoppedAt: // if a shorter prompt left no more room, the context isn't the cause
+			r, stoppedAt = r.halved(), f.stoppedAt
 			retry = r != nil
 		case f.Reason == BadRequest && x.status != http.StatusNotFound && x.status != 0, f.Reason == ServerError:
 			d, retry = d.without(string(x.received), x.status == http.StatusBadRequest || x.status == http.StatusUnprocessableEntity)
@@ -168,7 +172,7 @@ func (c *Client) contentOf(response openai.ChatCompletionResponse, x *exchange) 
 	case choice.FinishReason == openai.FinishReasonContentFilter:
 		return "", failure(Refused, "the endpoint's content filter refused the answer")
 	case choice.FinishReason == openai.FinishReasonLength:
-		return content.String(), failure(CutOff, "the answer was cut off by the length limit of %d tokens; raise judge.answer_tokens", c.endpoint.AnswerTokens)
+		return content.String(), c.cutOff(response.Usage.CompletionTokens)
 	}
 	return content.String(), nil
 }

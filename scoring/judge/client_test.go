@@ -110,8 +110,42 @@ func TestTheTranscriptShrinksUntilTheContextHoldsIt(t *testing.T) {
 			return 200, goodAnswer
 		})
 		outcome, err := e.judge(t, r)
-		if reasonOf(err) != want || outcome.Calls < 3 || outcome.Calls > 7 || outcome.Truncation.EventsSent >= r.Truncation.EventsSent {
+		if reasonOf(err) != want || outcome.Calls < 3 || outcome.Calls > 10 || outcome.Truncation.EventsSent >= r.Truncation.EventsSent {
 			t.Errorf("%+v, %v", outcome, err)
+		}
+	}
+}
+
+func TestAnAnswerThatFillsTheContextIsAskedForWithLessTranscript(t *testing.T) {
+	t.Parallel()
+	cutAt := func(tokens int) string {
+		return fmt.Sprintf(`{"choices":[{"message":{"content":"{"},"finish_reason":"length"}],"usage":{"completion_tokens":%d}}`, tokens)
+	}
+	long := requestFor(t, shortSession+"\n900x $ ls {i} -> file{i}", 8000)
+	for name, c := range map[string]struct {
+		request   *Request
+		responses []string
+		advice    string // none for a success
+	}{
+		"a full context":          {long, []string{cutAt(20), cutAt(300), goodAnswer}, ""},
+		"the server's own limit":  {long, []string{cutAt(256), cutAt(256)}, "context size or its own limit"},
+		"nothing left to take":    {requestFor(t, shortSession, 8000), []string{cutAt(20)}, "context size"},
+		"the limit that was sent": {long, []string{cutAt(899)}, "judge.answer_tokens"},
+		"no count of tokens":      {long, []string{cutAt(0)}, "judge.answer_tokens"},
+	} {
+		calls := 0
+		e := serve(t, "/v1", func(string) (int, string) {
+			calls++
+			return 200, c.responses[min(calls, len(c.responses))-1]
+		})
+		outcome, err := e.judge(t, c.request)
+		if outcome.Calls != len(c.responses) || (err == nil) != (c.advice == "") || !strings.Contains(fmt.Sprint(err), c.advice) {
+			t.Errorf("%s: %d calls, %v", name, outcome.Calls, err)
+		}
+		for i := 1; i < len(e.bodies); i++ {
+			if len(e.bodies[i]) >= len(e.bodies[i-1]) {
+				t.Errorf("%s: request %d is no smaller", name, i+1)
+			}
 		}
 	}
 }

@@ -41,6 +41,9 @@ type Failure struct {
 	Cause string
 	// RetryAfter is how long the endpoint asked to be left alone, or 0.
 	RetryAfter time.Duration
+
+	// stoppedAt is the length in tokens of an answer cut off short of its limit, or 0.
+	stoppedAt int
 }
 
 func (f *Failure) Error() string { return f.Cause }
@@ -113,6 +116,18 @@ func (c *Client) statusFailure(x *exchange) *Failure {
 		f = failure(BadRequest, "the endpoint refused the request (%s)", status)
 	}
 	f.RetryAfter = retryAfter(x.header, time.Now())
+	return f
+}
+
+// cutOff tells the answer's own limit from a context that filled up while the
+// model wrote. llama.cpp reports both as "length".
+func (c *Client) cutOff(written int) *Failure {
+	limit := c.endpoint.AnswerTokens
+	if written <= 0 || written >= limit-limit/10 { // servers count a little differently
+		return failure(CutOff, "the answer was cut off by the length limit of %d tokens; raise judge.answer_tokens", limit)
+	}
+	f := failure(CutOff, "the answer was cut off well short of its limit of %d tokens; raise the server's context size or its own limit on answers", limit)
+	f.stoppedAt = written
 	return f
 }
 

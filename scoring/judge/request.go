@@ -86,9 +86,10 @@ func NewRequest(s *redact.Session, evidence []signals.Evidence, tokens int) *Req
 
 var overheadTokens = estimateTokens(instructions+string(answerSchema)+userMessage("", &Truncation{1e6, 1e6, 1e6})) + repairTokens
 
-// halved returns the request at half its size, or nil if it can't shrink.
+// halved returns the request with half its transcript, or nil if it can't shrink.
 func (r *Request) halved() *Request {
-	if smaller := r.source.fit(max(r.Tokens/2, MinInputTokens)); smaller.Tokens < r.Tokens {
+	transcript := r.Tokens + repairTokens - overheadTokens
+	if smaller := r.source.fit(max(overheadTokens+transcript/2, MinInputTokens)); smaller.Tokens < r.Tokens {
 		return smaller
 	}
 	return nil
