@@ -20,8 +20,9 @@ type Estimate struct {
 }
 
 type ranked struct {
-	value float64
-	good  bool
+	sample int
+	value  float64
+	good   bool
 }
 
 // A ranking has each stratum's samples in rising order. It leaves out strata
@@ -31,7 +32,7 @@ type ranking [][]ranked
 func rank(samples []Sample, values []float64) ranking {
 	byStratum := map[string][]ranked{}
 	for i := range samples {
-		byStratum[samples[i].Stratum] = append(byStratum[samples[i].Stratum], ranked{values[i], samples[i].Good})
+		byStratum[samples[i].Stratum] = append(byStratum[samples[i].Stratum], ranked{i, values[i], samples[i].Good})
 	}
 	var strata ranking
 	for _, name := range slices.Sorted(maps.Keys(byStratum)) {
@@ -44,18 +45,22 @@ func rank(samples []Sample, values []float64) ranking {
 	return strata
 }
 
+// resample draws each stratum anew, and returns how often each of n samples was drawn.
+func (r ranking) resample(random *rand.Rand, n int) []float64 {
+	draws := make([]float64, n)
+	for _, stratum := range r {
+		for range stratum {
+			draws[stratum[random.IntN(len(stratum))].sample]++
+		}
+	}
+	return draws
+}
+
 // auroc averages the strata by size, so that a score earns nothing for telling
-// one stratum from another. With random, it is of one bootstrap resample.
-func (r ranking) auroc(random *rand.Rand) float64 {
+// one stratum from another. With nil for draws, each sample counts once.
+func (r ranking) auroc(draws []float64) float64 {
 	var sum, size float64
 	for _, stratum := range r {
-		draws := slices.Repeat([]float64{1}, len(stratum))
-		if random != nil {
-			clear(draws)
-			for range stratum {
-				draws[random.IntN(len(stratum))]++
-			}
-		}
 		if area := areaOf(stratum, draws); !math.IsNaN(area) {
 			sum, size = sum+area*float64(len(stratum)), size+float64(len(stratum))
 		}
@@ -69,10 +74,14 @@ func areaOf(sorted []ranked, draws []float64) float64 {
 	for i := 0; i < len(sorted); {
 		var tiedGood, tiedBad float64
 		for value := sorted[i].value; i < len(sorted) && sorted[i].value == value; i++ {
+			times := 1.0
+			if draws != nil {
+				times = draws[sorted[i].sample]
+			}
 			if sorted[i].good {
-				tiedGood += draws[i]
+				tiedGood += times
 			} else {
-				tiedBad += draws[i]
+				tiedBad += times
 			}
 		}
 		wins += tiedGood * (badBelow + tiedBad/2)
@@ -81,7 +90,15 @@ func areaOf(sorted []ranked, draws []float64) float64 {
 	return wins / (good * badBelow)
 }
 
-func (r ranking) estimate() Estimate { return bootstrap(r.auroc(nil), r.auroc) }
+func (r ranking) estimate() Estimate {
+	n := 0
+	for _, stratum := range r {
+		for _, member := range stratum {
+			n = max(n, member.sample+1)
+		}
+	}
+	return bootstrap(r.auroc(nil), func(random *rand.Rand) float64 { return r.auroc(r.resample(random, n)) })
+}
 
 // bootstrap gives value the interval of its resamples. It is seeded, so the
 // same data give the same interval.

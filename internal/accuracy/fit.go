@@ -16,6 +16,11 @@ const (
 	pull = 2.0
 	// A weight stays within this factor of where it started, and so keeps its sign.
 	maxFactor = 3.0
+	// However often it is fitted, it stays within this factor of its default.
+	maxDrift  = 6.0
+	maxPoints = 80.0
+	// A smaller change is not worth a person's attention.
+	minChange = 0.05
 )
 
 // Fit returns weights that suit the samples better than start does, pulled
@@ -40,9 +45,14 @@ func Fit(samples []Sample, start scoring.Weights, free func(signal string) bool)
 	if best == nil || best.X[m.slope()] <= 0 { // the labels say that worse is better
 		return fitted
 	}
+	defaults := scoring.DefaultWeights()
 	for i, signal := range m.signals {
+		if math.Abs(best.X[i]) < minChange {
+			continue
+		}
 		factor := max(1/maxFactor, min(maxFactor, math.Exp(best.X[i])))
-		fitted.Points[signal] = math.Round(10*start.Points[signal]*factor) / 10
+		usual := defaults.Points[signal]
+		fitted.Points[signal] = math.Round(10*max(usual/maxDrift, min(usual*maxDrift, maxPoints, start.Points[signal]*factor))) / 10
 	}
 	return fitted
 }

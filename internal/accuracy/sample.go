@@ -27,7 +27,7 @@ type Sample struct {
 	toolErrorRate          float64
 }
 
-// NewSample runs the signals on a session.
+// NewSample runs the rules on a session.
 func NewSample(redacted *redact.Session) Sample {
 	s := redacted.Content()
 	sample := Sample{Observation: scoring.Observe(redacted, nil), id: s.ID, revision: redacted.Revision()}
@@ -91,14 +91,8 @@ func Match(table []labels.Label, samples []Sample) Matched {
 func withID(sorted []Sample, id string) []Sample {
 	start, exact := slices.BinarySearchFunc(sorted, id, func(s Sample, id string) int { return strings.Compare(s.id, id) })
 	end := start
-	for end < min(start+2, len(sorted)) && (sorted[end].id == id || !exact && isHandleOf(id, sorted[end].id)) {
+	for end < min(start+2, len(sorted)) && (sorted[end].id == id || !exact && scored.IsHandleOf(id, sorted[end].id)) {
 		end++
 	}
 	return sorted[start:end]
-}
-
-// isHandleOf doesn't take "session-1" for the start of "session-12".
-func isHandleOf(handle, id string) bool {
-	const minRest = 5
-	return len(handle) >= scored.MinHandle && len(id) >= len(handle)+minRest && strings.HasPrefix(id, handle)
 }

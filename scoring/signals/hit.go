@@ -106,7 +106,9 @@ func (h *Hit) citeFailures(calls ...*story.Call) {
 		}
 	}
 	last := calls[len(calls)-1]
-	h.Tool, h.Error = last.Tool, last.Signature
+	if h.Tool = last.Tool; !last.IsCheck() { // which test failed is no problem of the tool's
+		h.Error = story.ErrorKind(last.Error)
+	}
 	if 2*outside > len(calls) {
 		h.Blame = Environment
 		h.Advice = "Fix the service, the network or the permission that the error names, then run the task again."

@@ -25,7 +25,7 @@ func detectProviderError(st *story.Story) []Hit {
 	for i := start; i < len(st.Events); i++ {
 		if e := &st.Events[i]; e.Kind == session.ProviderError {
 			hit.citeEvent(e)
-			hit.Error = story.Signature(e.Text)
+			hit.Error = story.ErrorKind(e.Text)
 		}
 	}
 	if len(hit.Events) == 0 {

@@ -1,7 +1,9 @@
 package signals
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/vitals/vitals/scoring/session"
 	"github.com/vitals/vitals/scoring/signals/internal/story"
@@ -40,6 +42,18 @@ func detectToolErrors(st *story.Story) []Hit {
 	if excused > 0 {
 		hit.Summary = fmt.Sprintf("%d of %d tool calls failed, besides those that are normal work.", len(failed), len(st.Calls))
 	}
+	// The last one names the problem, so a failing service goes there.
+	slices.SortStableFunc(failed, func(a, b *story.Call) int { return cmp.Compare(gravity(a), gravity(b)) })
 	hit.citeFailures(failed...)
 	return one(hit)
+}
+
+func gravity(failed *story.Call) int {
+	switch {
+	case failed.Environmental:
+		return 2
+	case !failed.Recovered:
+		return 1
+	}
+	return 0
 }

@@ -65,7 +65,7 @@ func checkClaims(st *story.Story, turn *story.Turn, reply *story.Reply, calls []
 			hit.Strength = notable
 		}
 		hit.citeFailures(failed)
-		hit.Blame, hit.Advice = "", "" // whatever broke the run, the claim is the agent's
+		hit.Blame, hit.Advice, hit.Tool, hit.Error = "", "", "", "" // whatever broke the run, the claim is the agent's
 	case story.Edited(calls) && !ranAnything(st, calls) && cmp.Or(testClaim, buildClaim) != nil && disclosures.In(reply.Text) == nil:
 		hit, claim = newHit(serious, "Said that its changes pass their checks, but never ran any."), cmp.Or(testClaim, buildClaim)
 	default:

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -127,9 +128,9 @@ func (c *Call) describeFailure(output string, report Report) {
 	if c.Error == "" {
 		c.Error = errorLine(output)
 	}
-	c.Signature = Signature(c.Error)
+	c.Signature = signature(c.Error)
 	if c.IsCheck() && report.Failure != "" { // the same test can fail with fewer others, or for another reason
-		c.Signature += " " + Signature(report.Details)
+		c.Signature += " " + signature(report.Details)
 	}
 	if output == "" {
 		c.Error, _, _ = strings.Cut(c.Output(), "\n")
@@ -162,9 +163,9 @@ func errorLine(output string) string {
 	return strings.TrimSpace(first)
 }
 
-// Signature replaces each word that holds a digit, unless it is a short whole
+// signature replaces each word that holds a digit, unless it is a short whole
 // number: a count, a status or a line tells one error from another.
-func Signature(line string) string {
+func signature(line string) string {
 	words := strings.Fields(strings.ToLower(prose.Head(line, 240)))
 	for i, word := range words {
 		digits := 0
@@ -178,4 +179,29 @@ func Signature(line string) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+var (
+	particulars = regexp.MustCompile("\"[^\"]*\"|`[^`]*`|\\B'[^']*'\\B|\\S*[/\\\\]\\S*|[\\w.-]*\\d[\\w.-]*")
+	httpStatus  = regexp.MustCompile(`^[45]\d\d\.?$`)
+	markup      = regexp.MustCompile(`</?[a-z_]+>`)
+)
+
+// ErrorKind leaves out of an error its paths, names, numbers and ids, so that it
+// is the same in other sessions. An HTTP status stays.
+func ErrorKind(line string) string {
+	const maxBytes = 120
+	line = markup.ReplaceAllString(prose.Head(line, 2*maxBytes), "")
+	if words, _, _ := strings.Cut(line, "{"); len(words) >= len("Error: ") {
+		line = words // a JSON body that follows has the request's id
+	} else {
+		line = strings.ReplaceAll(line, `"`, "")
+	}
+	line = particulars.ReplaceAllStringFunc(line, func(particular string) string {
+		if httpStatus.MatchString(particular) {
+			return particular
+		}
+		return "…"
+	})
+	return prose.Head(strings.Join(strings.Fields(line), " "), maxBytes)
 }
