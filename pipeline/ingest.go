@@ -62,7 +62,7 @@ func (b *ingestBatch) flush(ctx context.Context) error {
 	before := *b.report
 	for _, session := range saved {
 		switch {
-		case session.Change == store.Unchanged:
+		case !session.Change.NeedsScore():
 		case session.IsSubagent:
 			b.report.Subagents++
 		case session.Change == store.Added:
@@ -85,7 +85,7 @@ func (p *Pipeline) ingest(ctx context.Context, tx *sql.Tx, sessions []*store.Inc
 	}
 	var keys []string
 	for _, session := range saved {
-		if session.Change != store.Unchanged {
+		if session.Change.NeedsScore() {
 			keys = append(keys, session.Key)
 		}
 	}

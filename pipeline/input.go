@@ -16,6 +16,8 @@ type Input struct {
 	// Places are optional: one that doesn't exist is no error.
 	Places []formats.Place
 	Stdin  io.Reader
+	// Tags are given to each session that a scan reads. With any, it reads unchanged logs too.
+	Tags []string
 
 	// OnNotice and OnProgress may be nil. They are never called at once.
 	OnNotice   func(Notice)

@@ -88,7 +88,7 @@ func (p *Pipeline) Preview(ctx context.Context, key string) (*judge.Request, []b
 	if err != nil {
 		return nil, nil, err
 	}
-	request, err := p.judge.Request(t.Session, p.weights)
+	request, err := p.judge.Request(t.Session)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -107,7 +107,7 @@ func (p *Pipeline) Estimate(ctx context.Context, batch Batch) (sessions, tokens 
 		if p.isJudged(t) && !batch.Force {
 			continue
 		}
-		request, err := p.judge.Request(t.Session, p.weights)
+		request, err := p.judge.Request(t.Session)
 		if err != nil {
 			return 0, 0, err
 		}
@@ -199,5 +199,5 @@ func (p *Pipeline) judgement(ctx context.Context, key string, job int64, force b
 	}
 	j.Run = p.judge.RunOf(judge.Outcome{}, notRun)
 	j.Run.Job = job
-	return j, p.store.InTx(ctx, func(tx *sql.Tx) error { return p.store.SaveDeepRun(ctx, tx, t, j.Run, scoring.Result{}) })
+	return j, p.store.InTx(ctx, func(tx *sql.Tx) error { return p.store.SaveDeepRun(ctx, tx, t.Scored(scoring.Result{}, 0), j.Run) })
 }

@@ -72,7 +72,7 @@ func (w *judgeWorker) Work(ctx context.Context, job *river.Job[judgeArgs]) error
 
 	var outcome judge.Outcome
 	started := time.Now()
-	result, failure := p.ask(ctx, t, job.Args.Auto, &outcome)
+	of, failure := p.ask(ctx, t, job.Args.Auto, &outcome)
 	if outcome.Calls == 0 && ctx.Err() != nil {
 		return ctx.Err() // nothing has happened, and the job stays
 	}
@@ -86,7 +86,7 @@ func (w *judgeWorker) Work(ctx context.Context, job *river.Job[judgeArgs]) error
 
 	ctx = context.WithoutCancel(ctx) // what has been paid for is saved, also on the way out
 	err = p.store.InTx(ctx, func(tx *sql.Tx) error {
-		if err := p.store.SaveDeepRun(ctx, tx, t, run, result); err != nil || delay > 0 {
+		if err := p.store.SaveDeepRun(ctx, tx, of, run); err != nil || delay > 0 {
 			return err
 		}
 		return queue.Complete(ctx, tx, job)
@@ -97,12 +97,18 @@ func (w *judgeWorker) Work(ctx context.Context, job *river.Job[judgeArgs]) error
 	return err
 }
 
-func (p *Pipeline) ask(ctx context.Context, t *store.Transcript, auto bool, outcome *judge.Outcome) (result scoring.Result, err error) {
+// ask returns the score with the verdict, which is empty after an error.
+func (p *Pipeline) ask(ctx context.Context, t *store.Transcript, auto bool, outcome *judge.Outcome) (of store.NewRun, err error) {
 	defer recoverInto(&err)
-	if err := p.judge.Ask(ctx, t.Session, p.weights, auto, outcome); err != nil {
-		return result, err
+	of = t.Scored(scoring.Result{}, 0)
+	if err := p.judge.Ask(ctx, t.Session, auto, outcome); err != nil {
+		return of, err
 	}
-	return scoring.Score(t.Session, p.weights, outcome.Verdict), nil
+	w, err := p.weighting(context.WithoutCancel(ctx)) // as they are after the call, which can be long
+	if err != nil {
+		return of, err
+	}
+	return t.Scored(scoring.Score(t.Session, w.Weights, outcome.Verdict), w.state), nil
 }
 
 func (p *Pipeline) isJudged(t *store.Transcript) bool {

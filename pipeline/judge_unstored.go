@@ -61,7 +61,7 @@ func (p *Pipeline) judgeWithRetries(ctx context.Context, t *store.Transcript) sc
 // EstimateUnstored returns about how many tokens the sessions' prompts have.
 func (p *Pipeline) EstimateUnstored(sessions []*redact.Session) (tokens int, err error) {
 	for _, s := range sessions {
-		request, err := p.judge.Request(s, p.weights)
+		request, err := p.judge.Request(s)
 		if err != nil {
 			return 0, err
 		}

@@ -6,6 +6,7 @@
 package pipeline
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 
@@ -24,7 +25,7 @@ type Pipeline struct {
 	store    *store.Store
 	settings *config.Settings
 	redactor *redact.Redactor
-	weights  scoring.Weights
+	workers  *river.Workers
 	queue    *queue.Queue
 	judge    *deep.Judge
 	health   endpointHealth
@@ -36,12 +37,10 @@ func New(s *store.Store, settings *config.Settings) (*Pipeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pipeline{store: s, settings: settings, redactor: redactor, weights: settings.Adjust(scoring.DefaultWeights())}
-
-	workers := river.NewWorkers()
-	river.AddWorker(workers, &scoreWorker{pipeline: p})
-	river.AddWorker(workers, &judgeWorker{pipeline: p})
-	if p.queue, err = queue.New(s, workers, map[string]int{scoreQueue: runtime.GOMAXPROCS(0)}); err != nil {
+	p := &Pipeline{store: s, settings: settings, redactor: redactor, workers: river.NewWorkers()}
+	river.AddWorker(p.workers, &scoreWorker{pipeline: p})
+	river.AddWorker(p.workers, &judgeWorker{pipeline: p})
+	if p.queue, err = queue.New(s, p.workers, map[string]int{scoreQueue: runtime.GOMAXPROCS(0)}); err != nil {
 		return nil, err
 	}
 	p.judge, err = deep.New(s, settings, p.queue.ID())
@@ -50,6 +49,18 @@ func New(s *store.Store, settings *config.Settings) (*Pipeline, error) {
 
 // Close stops the workers. It leaves the store open.
 func (p *Pipeline) Close() { p.queue.Stop() }
+
+// weighting is the weights as they stand at one moment. A worker reads them for
+// each job, since a person can approve new ones at any time.
+type weighting struct {
+	scoring.Weights
+	state int64
+}
+
+func (p *Pipeline) weighting(ctx context.Context) (weighting, error) {
+	learnt, state, err := p.store.Learnt(ctx)
+	return weighting{p.settings.Weights(learnt), state}, err
+}
 
 // recoverInto turns a panic into an error. It leaves out the panic's value
 // unless the runtime raised it, since that could quote a log.

@@ -32,9 +32,14 @@ func (p *Pipeline) Scan(ctx context.Context, in Input) (ScanReport, error) {
 	var report ScanReport
 	files := in.find(&report.Logs, append(p.store.Files(), p.settings.Root, p.settings.DemoDir())...)
 	stamps := stamper{machine: machineName(), version: formats.Version + " " + p.redactor.Version()}
-	files, err := p.changedOnly(ctx, files, &stamps, &report.Logs)
-	if err != nil {
-		return report, err
+	for _, tag := range in.Tags {
+		stamps.tags = append(stamps.tags, p.redactor.Text(tag))
+	}
+	var err error
+	if len(in.Tags) == 0 {
+		if files, err = p.changedOnly(ctx, files, &stamps, &report.Logs); err != nil {
+			return report, err
+		}
 	}
 
 	batch := ingestBatch{pipeline: p, report: &report}
@@ -54,7 +59,7 @@ func (p *Pipeline) Scan(ctx context.Context, in Input) (ScanReport, error) {
 	if err := batch.flush(ctx); err != nil {
 		return report, err
 	}
-	report.Rescored, err = p.catchUp(ctx)
+	report.Rescored, err = p.CatchUp(ctx)
 	return report, err
 }
 
@@ -90,6 +95,7 @@ type stamper struct {
 	machine string
 	// Other readers or redaction rules make another session of the same log.
 	version string
+	tags    []string
 }
 
 func machineName() string {
@@ -113,7 +119,7 @@ func (s *stamper) of(file discover.File, known bool) string {
 func (s *stamper) preparer(file discover.File) func(*redact.Session) (*store.Incoming, error) {
 	if file.RealPath == "" {
 		return func(session *redact.Session) (*store.Incoming, error) {
-			return store.Prepare(session, store.Provenance{Rules: s.version, SeenAt: time.Now()})
+			return store.Prepare(session, store.Provenance{Rules: s.version, SeenAt: time.Now(), Tags: s.tags})
 		}
 	}
 	logID := s.id(file)
@@ -121,6 +127,7 @@ func (s *stamper) preparer(file discover.File) func(*redact.Session) (*store.Inc
 	return func(session *redact.Session) (*store.Incoming, error) {
 		id := session.Content().ID
 		occurrences[id]++
-		return store.Prepare(session, store.Provenance{Origin: fmt.Sprint(logID, "#", occurrences[id]), Rules: s.version, SeenAt: file.ModTime})
+		origin := fmt.Sprint(logID, "#", occurrences[id])
+		return store.Prepare(session, store.Provenance{Origin: origin, Rules: s.version, SeenAt: file.ModTime, Tags: s.tags})
 	}
 }

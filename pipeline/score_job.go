@@ -42,17 +42,21 @@ func (*scoreWorker) Timeout(*river.Job[scoreArgs]) time.Duration { return 10 * t
 // Work saves the batch's runs and completes the job in one transaction. A
 // session that fails doesn't hold back the others, but fails the job.
 func (w *scoreWorker) Work(ctx context.Context, job *river.Job[scoreArgs]) error {
+	weights, err := w.pipeline.weighting(ctx)
+	if err != nil {
+		return err
+	}
 	var runs []store.NewRun
 	var failures []error
 	for _, key := range job.Args.Sessions { // before the transaction: SQLite has one writer
-		scored, err := w.pipeline.score(ctx, key)
+		scored, err := w.pipeline.score(ctx, key, weights)
 		if err == nil {
 			runs = append(runs, scored...)
 		} else if !errors.Is(err, store.ErrNotFound) {
 			failures = append(failures, err)
 		}
 	}
-	err := w.pipeline.store.InTx(ctx, func(tx *sql.Tx) error {
+	err = w.pipeline.store.InTx(ctx, func(tx *sql.Tx) error {
 		if err := w.pipeline.store.SaveRuns(ctx, tx, runs); err != nil || len(failures) > 0 {
 			return err
 		}
@@ -62,15 +66,15 @@ func (w *scoreWorker) Work(ctx context.Context, job *river.Job[scoreArgs]) error
 }
 
 // score also weighs a stored verdict again, which takes no call to the judge.
-func (p *Pipeline) score(ctx context.Context, key string) (runs []store.NewRun, err error) {
+func (p *Pipeline) score(ctx context.Context, key string, w weighting) (runs []store.NewRun, err error) {
 	defer recoverInto(&err)
 	t, err := p.store.Transcript(ctx, key)
 	if err != nil {
 		return nil, err
 	}
-	runs = []store.NewRun{t.Scored(scoring.Score(t.Session, p.weights, nil))}
+	runs = []store.NewRun{t.Scored(scoring.Score(t.Session, w.Weights, nil), w.state)}
 	if t.Verdict != nil {
-		runs = append(runs, t.Rescored(scoring.Score(t.Session, p.weights, t.Verdict)))
+		runs = append(runs, t.Rescored(scoring.Score(t.Session, w.Weights, t.Verdict), w.state))
 	}
 	return runs, nil
 }
@@ -84,9 +88,18 @@ func (p *Pipeline) enqueueScores(ctx context.Context, tx *sql.Tx, keys []string)
 	return nil
 }
 
-// catchUp works off the queue, and then scores again whatever an earlier
+// QueueRescore queues the scoring of every session, in the transaction that changes the weights.
+func (p *Pipeline) QueueRescore(ctx context.Context, tx *sql.Tx) error {
+	keys, err := p.store.Keys(ctx, tx)
+	if err != nil {
+		return err
+	}
+	return p.enqueueScores(ctx, tx, keys)
+}
+
+// CatchUp works off the queue, and then scores again whatever an earlier
 // scorer or other weights scored. It returns the number of those.
-func (p *Pipeline) catchUp(ctx context.Context) (int, error) {
+func (p *Pipeline) CatchUp(ctx context.Context) (int, error) {
 	outdated, err := p.drain(ctx)
 	if err != nil || len(outdated) == 0 {
 		return 0, err
@@ -106,5 +119,13 @@ func (p *Pipeline) drain(ctx context.Context) (outdated []string, err error) {
 	if err := p.queue.Drain(ctx, scoreQueue); err != nil {
 		return nil, err
 	}
-	return p.store.Outdated(ctx, scoring.Version, p.weights.Version())
+	return p.outdated(ctx)
+}
+
+func (p *Pipeline) outdated(ctx context.Context) ([]string, error) {
+	w, err := p.weighting(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return p.store.Outdated(ctx, scoring.Version, w.Version())
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/vitals/vitals/internal/accuracy"
 	"github.com/vitals/vitals/internal/labels"
 	"github.com/vitals/vitals/pipeline"
-	"github.com/vitals/vitals/scoring"
 	"github.com/vitals/vitals/scoring/redact"
 )
 
@@ -80,7 +79,7 @@ func (a *app) eval(ctx context.Context, o evalOptions, paths []string) error {
 		return fmt.Errorf("no id in %s matches any of the %s read; \"vitals score PATH\" shows their ids",
 			o.labels, terminal.Count(len(samples), "session"))
 	}
-	weights := a.settings.Adjust(scoring.DefaultWeights())
+	weights := a.weights(ctx)
 	report, err := accuracy.Measure(matched.Samples, weights)
 	if err != nil {
 		return err

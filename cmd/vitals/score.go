@@ -29,7 +29,7 @@ One session is shown in full, and several as a table.`,
 }
 
 func (a *app) score(ctx context.Context, paths []string) error {
-	weights := a.settings.Adjust(scoring.DefaultWeights())
+	weights := a.weights(ctx)
 	var sessions []scored.Session
 	var transcript atomic.Pointer[session.Session] // kept in case it is the only one
 	found := 0

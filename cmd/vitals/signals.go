@@ -9,7 +9,6 @@ import (
 	"github.com/vitals/vitals/cmd/internal/terminal"
 	"github.com/vitals/vitals/internal/accuracy"
 	"github.com/vitals/vitals/internal/config"
-	"github.com/vitals/vitals/scoring"
 	"github.com/vitals/vitals/scoring/signals"
 )
 
@@ -25,13 +24,13 @@ func newSignalsCommand(a *app) *cobra.Command {
 	}
 }
 
-func (a *app) signals(_ context.Context, names []string) error {
+func (a *app) signals(ctx context.Context, names []string) error {
 	if len(names) == 1 {
 		if err := config.CheckSignal(names[0]); err != nil {
 			return usageError{err}
 		}
 	}
-	weights := a.settings.Adjust(scoring.DefaultWeights())
+	weights := a.weights(ctx)
 	var infos []terminal.SignalInfo
 	for _, signal := range signals.All() {
 		if len(names) == 0 || slices.Contains(names, signal.Name) {

@@ -10,8 +10,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/vitals/vitals/scoring"
 )
 
 type variables map[string]string
@@ -158,7 +156,7 @@ func TestEntriesHideThePassword(t *testing.T) {
 func TestWeightsKeepTheirVersionUntilASettingChangesThem(t *testing.T) {
 	t.Parallel()
 	for file, isDefault := range map[string]bool{"": true, "score.green = 90": false, `score.off = ["gave_up"]`: false} {
-		version := mustLoad(t, file, nil).Adjust(scoring.DefaultWeights()).Version()
+		version := mustLoad(t, file, nil).Weights(nil).Version()
 		equal(t, version == "default", isDefault)
 	}
 }

@@ -46,6 +46,9 @@ func (s *Settings) parse(path string, data []byte) (err error) {
 		}
 		setting := s.lookup(key)
 		if setting == nil {
+			setting = s.addPrice(key)
+		}
+		if setting == nil {
 			return fmt.Errorf("%s: unknown key %q; %s", place, key, suggest(key, s.keys(), `"vitals config" lists the keys`))
 		}
 		if err := setting.set(place, values[key]); err != nil {

@@ -40,6 +40,12 @@ type Settings struct {
 		AutoSample                  int
 	}
 
+	Feedback struct {
+		Name string
+	}
+	// Prices has each model's, by its name.
+	Prices map[string]*Price
+
 	rootSource string
 	table      []*setting
 }
@@ -78,6 +84,8 @@ func defaults() *Settings {
 			about: "Also redact card numbers"},
 		{key: "redact.phones", value: flag(&s.Redact.Phones),
 			about: "Also redact phone numbers"},
+		{key: "feedback.name", value: text(&s.Feedback.Name, nil),
+			about: "Who ratings and decisions are recorded as; by default your login name"},
 		{key: "judge.base_url", value: text(&j.BaseURL, checkJudgeURL), hide: hidePassword,
 			about: "An OpenAI-compatible endpoint, such as http://localhost:8080/v1"},
 		{key: "judge.model", value: text(&j.Model, nil),
@@ -115,8 +123,15 @@ func (s *Settings) check() error {
 	return nil
 }
 
-// Adjust applies the band limits and the switched-off signals to weights.
-func (s *Settings) Adjust(weights scoring.Weights) scoring.Weights {
+// Weights returns the defaults with what was learnt, which may be nil, and then
+// with the band limits and the switched-off signals of the settings.
+func (s *Settings) Weights(learnt map[string]float64) scoring.Weights {
+	weights := scoring.DefaultWeights()
+	for signal, points := range learnt {
+		if _, known := weights.Points[signal]; known {
+			weights.Points[signal] = points
+		}
+	}
 	weights = weights.Without(s.Score.Off...)
 	weights.Green, weights.Yellow = s.Score.Green, s.Score.Yellow
 	return weights

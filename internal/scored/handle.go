@@ -60,3 +60,10 @@ func SetHandles(sessions []Session) {
 		sessions[i].Handle = cmp.Or(Handle(id, ids), fallback)
 	}
 }
+
+// IsHandleOf reports whether a table could mean id by handle. It doesn't take
+// "session-1" for the start of "session-12".
+func IsHandleOf(handle, id string) bool {
+	const minRest = 5
+	return len(handle) >= MinHandle && len(id) >= len(handle)+minRest && strings.HasPrefix(id, handle)
+}

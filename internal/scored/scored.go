@@ -54,10 +54,11 @@ type Session struct {
 // A Detail is a session with all that belongs to it.
 type Detail struct {
 	Session
-	Source    string     `json:"source"`
-	Runs      []Run      `json:"runs"`
-	Feedback  []struct{} `json:"feedback"`
-	Subagents []Session  `json:"subagents"`
+	Source    string    `json:"source"`
+	Runs      []Run     `json:"runs"`
+	Feedback  []Rating  `json:"feedback"`
+	Tags      []string  `json:"tags"`
+	Subagents []Session `json:"subagents"`
 }
 
 // New describes a session that was scored without a store.

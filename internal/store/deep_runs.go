@@ -14,18 +14,20 @@ import (
 // A JudgeVersion is a model with a prompt. Each judges a revision once.
 type JudgeVersion struct{ Model, Prompt string }
 
-// SaveDeepRun writes a deep run of the transcript's revision over the session's
-// run of that mode, unless that is of a later revision. result is zero unless
-// the run succeeded. The runs of other modes stay, so a failure never destroys a
+// SaveDeepRun writes a deep run over the session's
+// run of that mode, unless that is of a later revision. The result in of is zero
+// unless the run succeeded. The runs of other modes stay, so a failure never destroys a
 // success, except for what the same job wrote on an earlier try.
-func (s *Store) SaveDeepRun(ctx context.Context, tx *sql.Tx, t *Transcript, run scored.Run, result scoring.Result) error {
-	if err := saveDeepRun(ctx, newBatchTx(tx), t, run, result); err != nil {
-		return fmt.Errorf("save the deep run of session %s: %w", t.Key, err)
+func (s *Store) SaveDeepRun(ctx context.Context, tx *sql.Tx, of NewRun, run scored.Run) error {
+	run.FinishedAt = time.Now()
+	if err := saveDeepRun(ctx, newBatchTx(tx), of, run); err != nil {
+		return fmt.Errorf("save the deep run of session %s: %w", of.key, err)
 	}
 	return nil
 }
 
-func saveDeepRun(ctx context.Context, tx batchTx, t *Transcript, run scored.Run, result scoring.Result) error {
+func saveDeepRun(ctx context.Context, tx batchTx, of NewRun, run scored.Run) error {
+	result := of.result
 	truncation, truncationErr := toJSON(run.Truncation)
 	answer, answerErr := toJSON(run.Verdict)
 	if err := errors.Join(truncationErr, answerErr); err != nil {
@@ -34,7 +36,7 @@ func saveDeepRun(ctx context.Context, tx batchTx, t *Transcript, run scored.Run,
 	// A failed call stays on record until a later call replaces it.
 	if run.Job != 0 && run.Mode != scored.DeepUnavailable {
 		_, err := tx.ExecContext(ctx, `
-			DELETE FROM runs WHERE session_key = $1 AND job_id = $2 AND run_mode IN ('deep_failed', 'deep_unavailable')`, t.Key, run.Job)
+			DELETE FROM runs WHERE session_key = $1 AND job_id = $2 AND run_mode IN ('deep_failed', 'deep_unavailable')`, of.key, run.Job)
 		if err != nil {
 			return err
 		}
@@ -45,17 +47,17 @@ func saveDeepRun(ctx context.Context, tx batchTx, t *Transcript, run scored.Run,
 	outcome, err := tx.ExecContext(ctx, `
 		INSERT INTO runs (
 			session_key, run_mode, revision, generation, score, band, scorer, weights, finished_at, cause, reason,
-			judge_model, prompt_version, input_tokens, output_tokens, duration_ms, job_id, tries, truncation, verdict)
-		SELECT key, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20 FROM sessions WHERE key = $1
+			judge_model, prompt_version, input_tokens, output_tokens, duration_ms, job_id, tries, truncation, verdict, weights_state)
+		SELECT key, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21 FROM sessions WHERE key = $1
 		ON CONFLICT (session_key, run_mode) DO UPDATE SET
 			revision = $3, generation = $4, score = $5, band = $6, scorer = $7, weights = $8, finished_at = $9, cause = $10, reason = $11,
 			judge_model = $12, prompt_version = $13, input_tokens = $14, output_tokens = $15, duration_ms = $16,
-			job_id = $17, tries = $18, truncation = $19, verdict = $20
+			job_id = $17, tries = $18, truncation = $19, verdict = $20, weights_state = $21
 		WHERE runs.generation <= $4`,
-		t.Key, run.Mode, t.Revision(), t.generation, result.Score, result.Band, result.Scorer, result.Weights, time.Now().UnixMilli(),
+		of.key, run.Mode, of.revision, of.generation, result.Score, result.Band, result.Scorer, result.Weights, run.FinishedAt.UnixMilli(),
 		run.Cause, run.Reason, run.Model, run.PromptVersion, run.Tokens.Input, run.Tokens.Output, run.DurationMS,
-		run.Job, run.Tries, truncation, answer)
-	return saveFindingsIf(ctx, tx, NewRun{key: t.Key, mode: run.Mode, result: result}, outcome, err)
+		run.Job, run.Tries, truncation, answer, of.state)
+	return saveFindingsIf(ctx, tx, NewRun{key: of.key, mode: run.Mode, result: result}, outcome, err)
 }
 
 // Runs returns a session's runs: the deterministic one, then the others by age.

@@ -11,11 +11,14 @@ import (
 
 // A Filter selects sessions. Its zero value selects all but the subagents'.
 type Filter struct {
-	Agent   string
-	Model   string // any part of the name
-	Project string // the name or the whole directory
-	Bands   []scoring.Band
-	Signal  string
+	Agent string
+	Model string // any part of the name
+	// WholeModel is for comparing, where "gpt-4" must not take in "gpt-4o".
+	WholeModel string
+	Tag        string
+	Project    string // the name or the whole directory
+	Bands      []scoring.Band
+	Signal     string
 	// Since and Until bound the time of the last activity. Until is exclusive.
 	Since, Until time.Time
 	Subagents    bool
@@ -40,6 +43,12 @@ func (f Filter) where(p *params) string {
 	if f.Model != "" {
 		literal := strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(f.Model)
 		require("lower(c.model) LIKE " + lowered("%"+literal+"%") + " ESCAPE '!'")
+	}
+	if f.WholeModel != "" {
+		require("lower(c.model) = " + lowered(f.WholeModel))
+	}
+	if f.Tag != "" {
+		require("c.key IN (SELECT session_key FROM facets WHERE kind = 'tag' AND lower(value) = " + lowered(f.Tag) + ")")
 	}
 	if f.Project != "" {
 		project := cmp.Or(strings.TrimRight(f.Project, `/\`), f.Project) // a shell completes a folder with a slash

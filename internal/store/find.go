@@ -76,6 +76,13 @@ func (s *Store) Detail(ctx context.Context, session *scored.Session) (*scored.De
 	if detail.Runs, err = s.Runs(ctx, session.Key); err != nil {
 		return nil, err
 	}
+	if detail.Feedback, err = ratingsOf(ctx, s.reader, session.Key); err != nil {
+		return nil, err
+	}
+	detail.Tags, err = column[string](ctx, s.reader, `SELECT value FROM facets WHERE session_key = $1 AND kind = 'tag' ORDER BY value`, session.Key)
+	if err != nil {
+		return nil, err
+	}
 	children, err := column[string](ctx, s.reader,
 		`SELECT key FROM sessions WHERE parent_id = $1 AND agent = $2 ORDER BY active_at, key`, session.ID, session.Agent)
 	if err != nil {

@@ -84,7 +84,7 @@ func (f fixture) run(key string, score float64, signals ...string) store.NewRun 
 	for _, signal := range signals {
 		result.Findings = append(result.Findings, scoring.Finding{Signal: signal, Points: (100 - score) / float64(len(signals))})
 	}
-	return transcript.Scored(result)
+	return transcript.Scored(result, 0)
 }
 
 func (f fixture) saveRun(run store.NewRun) {

@@ -24,6 +24,10 @@ type lineage struct {
 	skeleton []byte // the same without the texts, which other rules would change
 }
 
+func (l *lineage) fields() []any {
+	return []any{&l.revision, &l.started, &l.model, &l.origin, &l.rules, &l.opening, &l.outline, &l.skeleton}
+}
+
 func outlineOf(s *session.Session) (outline, skeleton []byte) {
 	const sampled = 256 // bytes of an event's text; its length stands for the rest
 	outline, skeleton = make([]byte, 0, 4*len(s.Events)), make([]byte, 0, 4*len(s.Events))

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -14,11 +15,12 @@ import (
 // An Incoming is a session that is ready to be saved. Making one is the slow
 // part of saving, and needs no transaction.
 type Incoming struct {
-	facts    scored.Facts
-	lineage  lineage
-	source   string
-	activeAt time.Time
-	body     []byte
+	facts       scored.Facts
+	lineage     lineage
+	source      string
+	activeAt    time.Time
+	body        []byte
+	tools, tags []string
 }
 
 // A Provenance says where a session was read, and how.
@@ -29,6 +31,8 @@ type Provenance struct {
 	Rules string
 	// SeenAt stands in for the session's time where it has none.
 	SeenAt time.Time
+	// Tags are added to the session's. They must have been redacted.
+	Tags []string
 }
 
 // Prepare compresses a session.
@@ -38,7 +42,7 @@ func Prepare(redacted *redact.Session, from Provenance) (*Incoming, error) {
 		return nil, fmt.Errorf("compress the transcript: %w", err)
 	}
 	s := redacted.Content()
-	in := &Incoming{facts: scored.FactsOf(redacted), source: s.Source, activeAt: from.SeenAt, body: body}
+	in := &Incoming{facts: scored.FactsOf(redacted), source: s.Source, activeAt: from.SeenAt, body: body, tools: toolsOf(s), tags: from.Tags}
 	in.lineage = lineage{revision: redacted.Revision(), origin: from.Origin, rules: from.Rules, opening: openingOf(s), model: s.Model}
 	in.lineage.outline, in.lineage.skeleton = outlineOf(s)
 	if !s.Started.IsZero() {
@@ -62,12 +66,16 @@ func (in *Incoming) name() string { return digest(in.facts.Agent, in.facts.ID, i
 // Change says what saving did to a session.
 type Change int
 
-// The changes. Added and Updated sessions need a new score.
+// The changes.
 const (
 	Unchanged Change = iota
 	Added
 	Updated
+	Forgotten // it was forgotten, and stays so; it has no key
 )
+
+// NeedsScore reports whether the stored session is now another than before.
+func (c Change) NeedsScore() bool { return c == Added || c == Updated }
 
 // Saved reports on one saved session.
 type Saved struct {
@@ -88,6 +96,9 @@ func (s *Store) Save(ctx context.Context, tx *sql.Tx, batch []*Incoming) ([]Save
 	saved, prepared := make([]Saved, len(batch)), newBatchTx(tx)
 	for i, in := range batch {
 		key, change, err := save(ctx, prepared, in)
+		if err == nil && change != Forgotten {
+			err = addFacets(ctx, prepared, key, tagFacet, in.tags)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("save session %s: %w", in.facts.ID, err)
 		}
@@ -108,7 +119,7 @@ func save(ctx context.Context, tx batchTx, in *Incoming) (key string, change Cha
 		func(rows *sql.Rows) error {
 			var candidate string
 			var l lineage
-			err := rows.Scan(&candidate, &l.revision, &l.started, &l.model, &l.origin, &l.rules, &l.opening, &l.outline, &l.skeleton)
+			err := rows.Scan(append([]any{&candidate}, l.fields()...)...)
 			if relation := in.lineage.relationTo(l); relation > closest {
 				key, closest = candidate, relation
 			}
@@ -125,13 +136,16 @@ func save(ctx context.Context, tx batchTx, in *Incoming) (key string, change Cha
 	case older:
 		return key, Unchanged, nil
 	case continued, rewritten:
-		return key, Updated, write(ctx, tx, key, in)
+		return key, Updated, cmp.Or(write(ctx, tx, key, in), replaceTools(ctx, tx, key, in.tools))
+	}
+	if forgotten, err := isForgotten(ctx, tx, in); forgotten || err != nil {
+		return "", Forgotten, err
 	}
 	// Keys come from content, so that two stores agree on them.
 	for key = digest(in.name(), in.lineage.opening); slices.Contains(keys, key); {
 		key = digest(key, in.lineage.revision)
 	}
-	return key, Added, write(ctx, tx, key, in)
+	return key, Added, cmp.Or(write(ctx, tx, key, in), addFacets(ctx, tx, key, toolFacet, in.tools))
 }
 
 // noteReading keeps up with what the revision leaves out: corrupt lines, the

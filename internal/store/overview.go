@@ -61,7 +61,7 @@ func (s *Store) countProblems(ctx context.Context, f Filter, o *Overview) error 
 	query := `
 		SELECT f.signal, count(*) FROM findings f
 		JOIN canonical c ON c.key = f.session_key AND c.run_mode = f.run_mode
-		WHERE NOT f.weak AND ` + f.where(&p) + `
+		WHERE ` + isProblem + ` AND NOT f.weak AND ` + f.where(&p) + `
 		GROUP BY f.signal ORDER BY 2 DESC, f.signal LIMIT ` + p.add(overviewRows)
 	return eachRow(ctx, s.reader, query, p, func(rows *sql.Rows) error {
 		var count SignalCount

@@ -143,4 +143,7 @@ func (*postgres) isAlive(ctx context.Context, db querier, worker string) (bool, 
 	return err == nil && !free[0], err
 }
 
+// purge leaves that to autovacuum.
+func (*postgres) purge(context.Context) error { return nil }
+
 func (e *postgres) close() { e.pool.Close() }

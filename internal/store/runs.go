@@ -21,23 +21,24 @@ type NewRun struct {
 	generation    int64
 	mode          scored.Mode
 	result        scoring.Result
+	state         int64 // the version of the weights' state
 	judgedAt      int64 // names the verdict that a deep run was scored with
 }
 
-// Scored returns the deterministic run of this revision.
-func (t *Transcript) Scored(result scoring.Result) NewRun {
-	return NewRun{key: t.Key, revision: t.Revision(), generation: t.generation, mode: scored.Deterministic, result: result}
+// Scored returns the deterministic run of this revision, under that state of the weights.
+func (t *Transcript) Scored(result scoring.Result, state int64) NewRun {
+	return NewRun{key: t.Key, revision: t.Revision(), generation: t.generation, mode: scored.Deterministic, result: result, state: state}
 }
 
 // Rescored returns the deep run of this revision, with a new score for its verdict.
-func (t *Transcript) Rescored(result scoring.Result) NewRun {
-	run := t.Scored(result)
+func (t *Transcript) Rescored(result scoring.Result, state int64) NewRun {
+	run := t.Scored(result, state)
 	run.mode, run.judgedAt = scored.DeepSuccess, t.judgedAt
 	return run
 }
 
 // SaveRuns writes each run over the session's run of that mode. It leaves the
-// row alone where that is of a later revision, or is this very run again.
+// row alone where that is of a later revision or later weights, or is this very run again.
 func (s *Store) SaveRuns(ctx context.Context, tx *sql.Tx, runs []NewRun) error {
 	slices.SortFunc(runs, func(a, b NewRun) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.mode, b.mode)) }) // one order for everyone, so no deadlock
 	prepared := newBatchTx(tx)
@@ -52,19 +53,21 @@ func (s *Store) SaveRuns(ctx context.Context, tx *sql.Tx, runs []NewRun) error {
 func saveRun(ctx context.Context, tx batchTx, run NewRun) error {
 	if run.mode == scored.DeepSuccess {
 		outcome, err := tx.ExecContext(ctx, `
-			UPDATE runs SET score = $3, band = $4, scorer = $5, weights = $6
-			WHERE session_key = $1 AND run_mode = 'deep_success' AND finished_at = $2 AND (scorer <> $5 OR weights <> $6)`,
-			run.key, run.judgedAt, run.result.Score, run.result.Band, run.result.Scorer, run.result.Weights)
+			UPDATE runs SET score = $3, band = $4, scorer = $5, weights = $6, weights_state = $7
+			WHERE session_key = $1 AND run_mode = 'deep_success' AND finished_at = $2
+			AND (weights_state < $7 OR weights_state = $7 AND (scorer <> $5 OR weights <> $6))`,
+			run.key, run.judgedAt, run.result.Score, run.result.Band, run.result.Scorer, run.result.Weights, run.state)
 		return saveFindingsIf(ctx, tx, run, outcome, err)
 	}
 	outcome, err := tx.ExecContext(ctx, `
-		INSERT INTO runs (session_key, run_mode, revision, generation, score, band, scorer, weights, finished_at)
-		SELECT key, $2, $3, $4, $5, $6, $7, $8, $9 FROM sessions WHERE key = $1
+		INSERT INTO runs (session_key, run_mode, revision, generation, score, band, scorer, weights, finished_at, weights_state)
+		SELECT key, $2, $3, $4, $5, $6, $7, $8, $9, $10 FROM sessions WHERE key = $1
 		ON CONFLICT (session_key, run_mode) DO UPDATE SET
-			revision = $3, generation = $4, score = $5, band = $6, scorer = $7, weights = $8, finished_at = $9
-		WHERE runs.generation < $4 OR (runs.generation = $4 AND (runs.scorer <> $7 OR runs.weights <> $8))`,
+			revision = $3, generation = $4, score = $5, band = $6, scorer = $7, weights = $8, finished_at = $9, weights_state = $10
+		WHERE runs.generation < $4 OR runs.generation = $4 AND (
+			runs.weights_state < $10 OR runs.weights_state = $10 AND (runs.scorer <> $7 OR runs.weights <> $8))`,
 		run.key, run.mode, run.revision, run.generation,
-		run.result.Score, run.result.Band, run.result.Scorer, run.result.Weights, time.Now().UnixMilli())
+		run.result.Score, run.result.Band, run.result.Scorer, run.result.Weights, time.Now().UnixMilli(), run.state)
 	return saveFindingsIf(ctx, tx, run, outcome, err)
 }
 
@@ -85,8 +88,9 @@ func saveFindingsIf(ctx context.Context, tx batchTx, run NewRun, outcome sql.Res
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `
-			INSERT INTO findings (session_key, run_mode, position, signal, points, weak, detail) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
-			run.key, run.mode, position, finding.Signal, finding.Points, finding.Weak, string(detail))
+			INSERT INTO findings (session_key, run_mode, position, signal, points, weak, tool, error, detail)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+			run.key, run.mode, position, finding.Signal, finding.Points, finding.Weak, indexable(finding.Tool), indexable(finding.Error), string(detail))
 		if err != nil {
 			return err
 		}

@@ -140,4 +140,9 @@ func release(lock *flock.Flock) {
 	_ = os.Remove(lock.Path())
 }
 
+func (e *sqlite) purge(ctx context.Context) error {
+	_, err := e.writer.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
+	return err
+}
+
 func (*sqlite) close() {}

@@ -50,6 +50,8 @@ type engine interface {
 	announce(ctx context.Context, worker string) (withdraw func(), err error)
 	isAlive(ctx context.Context, db querier, worker string) (bool, error)
 
+	// purge removes what is left on disk of deleted rows, as far as the engine can.
+	purge(ctx context.Context) error
 	close()
 }
 

@@ -68,12 +68,14 @@ CREATE TABLE findings (
     signal      TEXT NOT NULL,
     points      DOUBLE PRECISION NOT NULL,
     weak        BOOLEAN NOT NULL,
+    tool        TEXT NOT NULL,
+    error       TEXT NOT NULL,
     detail      TEXT NOT NULL, -- the whole finding as JSON
     PRIMARY KEY (session_key, run_mode, position),
     FOREIGN KEY (session_key, run_mode) REFERENCES runs (session_key, run_mode) ON DELETE CASCADE
 );
-CREATE INDEX findings_by_signal ON findings (signal, session_key, run_mode);
-CREATE INDEX findings_strong ON findings (session_key, run_mode, signal) WHERE NOT weak;
+CREATE INDEX findings_by_signal ON findings (signal, tool, error, points, session_key, run_mode, weak);
+CREATE INDEX findings_of_problems ON findings (session_key, run_mode, signal, tool, error, points, weak) WHERE (NOT weak OR tool <> '');
 
 -- What each log looked like when it was last read to its end.
 CREATE TABLE logs (

@@ -11,6 +11,7 @@ ALTER TABLE runs ADD COLUMN job_id BIGINT;
 ALTER TABLE runs ADD COLUMN tries BIGINT; -- how often that job has called
 ALTER TABLE runs ADD COLUMN truncation TEXT; -- JSON
 ALTER TABLE runs ADD COLUMN verdict TEXT; -- JSON
+CREATE INDEX runs_without_verdict ON runs (session_key) WHERE cause IS NOT NULL;
 
 -- Each call to the judge, for the budget and the limits that all workers share.
 CREATE TABLE judge_calls (

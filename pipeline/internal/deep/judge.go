@@ -79,13 +79,13 @@ func (j *Judge) Check(inBackground bool) error {
 
 // Request bounds a session. It redacts it once more, since the user's patterns
 // may have grown since it was stored.
-func (j *Judge) Request(s *redact.Session, w scoring.Weights) (*judge.Request, error) {
+func (j *Judge) Request(s *redact.Session) (*judge.Request, error) {
 	s, err := j.redactor.Session(s.Content())
 	if err != nil {
 		return nil, err
 	}
 	var evidence []signals.Evidence
-	for _, finding := range scoring.Score(s, w, nil).Findings {
+	for _, finding := range scoring.Score(s, j.settings.Weights(nil), nil).Findings {
 		if !finding.Weak {
 			evidence = append(evidence, finding.Evidence...)
 		}
@@ -100,8 +100,8 @@ func (j *Judge) Preview(ctx context.Context, r *judge.Request) ([]byte, error) {
 
 // Ask has the judge read a session. It fills in outcome as it goes, so that
 // what was spent is known however it ends.
-func (j *Judge) Ask(ctx context.Context, s *redact.Session, w scoring.Weights, inBackground bool, outcome *judge.Outcome) error {
-	request, err := j.Request(s, w)
+func (j *Judge) Ask(ctx context.Context, s *redact.Session, inBackground bool, outcome *judge.Outcome) error {
+	request, err := j.Request(s)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,8 @@ const (
 	// River's default of 100 ms would cap a scan at a few jobs a second.
 	fetchCooldown = time.Millisecond
 	// Only an insert wakes the workers. A rescued job waits for the poll.
-	fetchPoll = 100 * time.Millisecond
+	fetchPoll   = 100 * time.Millisecond
+	lastingPoll = time.Second
 	// How often Drain looks at jobs that other processes are running.
 	drainPoll   = 50 * time.Millisecond
 	stopTimeout = 5 * time.Second
@@ -38,6 +39,7 @@ type Queue struct {
 	*river.Client[*sql.Tx]
 
 	store    *store.Store
+	config   river.Config
 	names    []string
 	withdraw func() // set while it is started
 	failure  atomic.Pointer[string]
@@ -50,14 +52,27 @@ func New(s *store.Store, workers *river.Workers, concurrency map[string]int) (*Q
 	for name, count := range concurrency {
 		queues[name], q.names = river.QueueConfig{MaxWorkers: count}, append(q.names, name)
 	}
-	var err error
-	q.Client, err = river.NewClient(s.Driver(), &river.Config{
+	q.config = river.Config{
 		ID: rand.Text(), Queues: queues, Workers: workers, FetchCooldown: fetchCooldown, FetchPollInterval: fetchPoll,
 		Hooks:                  []rivertype.Hook{river.HookWorkEndFunc(q.noteFailure)},
 		LeaderElectionDisabled: true, // a leader's chores need a process that stays up
 		Logger:                 slog.New(slog.DiscardHandler),
-	})
-	return q, err
+	}
+	return q, q.connect()
+}
+
+func (q *Queue) connect() (err error) {
+	config := q.config
+	q.Client, err = river.NewClient(q.store.Driver(), &config)
+	return err
+}
+
+// MakeLasting is for a process that stays up: it stands for leader, who inserts
+// the periodic jobs. Call it before Work and Start.
+func (q *Queue) MakeLasting(log *slog.Logger, periodic []*river.PeriodicJob) error {
+	q.config.LeaderElectionDisabled, q.config.PeriodicJobs = false, periodic
+	q.config.Logger, q.config.FetchPollInterval = log, lastingPoll
+	return q.connect()
 }
 
 // Start starts the workers, unless they run already. They run until Stop.
@@ -182,6 +197,15 @@ func (q *Queue) isBusy(ctx context.Context, name string, horizon time.Time) (boo
 		return false, err
 	}
 	return busy || len(running.Jobs) > 0, q.rescue(ctx, running.Jobs)
+}
+
+// RescueAll gives back the jobs of every process that has died.
+func (q *Queue) RescueAll(ctx context.Context) error {
+	running, err := q.JobList(ctx, river.NewJobListParams().States(rivertype.JobStateRunning).First(maxRunning))
+	if err != nil {
+		return err
+	}
+	return q.rescue(ctx, running.Jobs)
 }
 
 func (q *Queue) rescue(ctx context.Context, running []*rivertype.JobRow) error {

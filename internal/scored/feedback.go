@@ -1,0 +1,43 @@
+package scored
+
+import (
+	"time"
+
+	"github.com/vitals/vitals/scoring"
+)
+
+// A Verb is a person's answer about a session.
+type Verb string
+
+// The first two rate the analysis. The others say whether the problem was solved.
+const (
+	Useful    Verb = "useful"
+	NotUseful Verb = "not-useful"
+	Yes       Verb = "yes"
+	No        Verb = "no"
+)
+
+// Verbs lists the verbs.
+func Verbs() []Verb { return []Verb{Useful, NotUseful, Yes, No} }
+
+// IsOutcome reports whether the verb says how the session ended.
+func (v Verb) IsOutcome() bool { return v == Yes || v == No }
+
+// A Rating is one person's answer to one question about a session.
+type Rating struct {
+	Verb Verb `json:"verb"`
+	// Signal is set where one finding is rated.
+	Signal  string    `json:"signal,omitzero"`
+	Note    string    `json:"note,omitzero"`
+	By      string    `json:"by"`
+	RatedAt time.Time `json:"rated_at"`
+
+	// Revision, Mode and Shown are what the person saw.
+	Revision string         `json:"revision"`
+	Mode     Mode           `json:"run_mode"`
+	Shown    scoring.Result `json:"shown"`
+
+	// Stratum and Group come from a labels file.
+	Stratum string `json:"stratum,omitzero"`
+	Group   string `json:"group,omitzero"`
+}
