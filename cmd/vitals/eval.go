@@ -69,11 +69,6 @@ func (a *app) eval(ctx context.Context, o evalOptions, paths []string) error {
 	failure := a.finishReading(logs)
 
 	matched := accuracy.Match(table.Labels, samples)
-	for _, ids := range [][]string{matched.Unmatched, matched.Ambiguous} {
-		for i, id := range ids {
-			ids[i] = a.printable(id)
-		}
-	}
 	a.warnOfLabels(o.labels, table.Unlabelled, matched.Unmatched, matched.Ambiguous)
 	if len(matched.Samples) == 0 {
 		return fmt.Errorf("no id in %s matches any of the %s read; \"vitals score PATH\" shows their ids",
@@ -107,11 +102,15 @@ func (a *app) eval(ctx context.Context, o evalOptions, paths []string) error {
 	return failure
 }
 
+// warnOfLabels redacts the ids in place, as they are printed with --json too.
 func (a *app) warnOfLabels(path string, unlabelled int, unmatched, ambiguous []string) {
 	const maxNamed = 10
 	warnOf := func(ids []string, problem string) {
 		if len(ids) == 0 {
 			return
+		}
+		for i, id := range ids {
+			ids[i] = a.printable(id)
 		}
 		named := strings.Join(ids[:min(len(ids), maxNamed)], ", ")
 		if len(ids) > maxNamed {

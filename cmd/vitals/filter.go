@@ -22,6 +22,7 @@ func addFilterFlags(command *cobra.Command, f *store.Filter) {
 	flags.StringVar(&f.Agent, "agent", "", "only this agent, by `NAME`")
 	flags.StringVar(&f.Model, "model", "", "only models whose name has this `TEXT`")
 	flags.StringVar(&f.Project, "project", "", "only this project, by `NAME` or directory")
+	flags.StringVar(&f.Tag, "tag", "", "only sessions that a scan gave this `TAG`")
 	flags.Func("band", "only these `BANDS`: green, yellow, red, none", func(list string) error {
 		for name := range strings.SplitSeq(strings.ToLower(list), ",") {
 			band := scoring.Band(strings.TrimSpace(name))

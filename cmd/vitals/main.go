@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	exitOK     = 0
-	exitFailed = 1
-	exitUsage  = 2
+	exitOK        = 0
+	exitFailed    = 1
+	exitUsage     = 2
+	exitUndecided = 3
 )
 
 func main() { os.Exit(run()) }
@@ -42,11 +43,16 @@ type usageError struct{ error }
 // errReported fails a command that has already said why.
 var errReported = errors.New("failed")
 
+// errUndecided ends a gate that has said it can't tell.
+var errUndecided = errors.New("undecided")
+
 func exitStatus(a *app, command *cobra.Command, err error) int {
 	_, isUsage := errors.AsType[usageError](err)
 	switch {
 	case err == nil:
 		return exitOK
+	case errors.Is(err, errUndecided):
+		return exitUndecided
 	case errors.Is(err, errReported):
 	case errors.Is(err, context.Canceled):
 		a.warn("interrupted; what was stored is kept")

@@ -24,8 +24,11 @@ one score with the evidence for it.`,
 	root.CompletionOptions.DisableDefaultCmd = true
 
 	addGroup(root, "Score sessions:", newScanCommand(a), newListCommand(a), newShowCommand(a), newScoreCommand(a), newJudgeCommand(a))
-	addGroup(root, "Understand the score:", newSignalsCommand(a), newEvalCommand(a))
-	addGroup(root, "Look after vitals:", newConsentCommand(a), newConfigCommand(a), newVersionCommand(a), newCompletionCommand(a))
+	addGroup(root, "Follow the trend:", newTrendsCommand(a), newProblemsCommand(a), newCompareCommand(a), newGateCommand(a))
+	addGroup(root, "Teach the score:", newFeedbackCommand(a), newReviewCommand(a), newProposalsCommand(a))
+	addGroup(root, "Understand the score:", newSignalsCommand(a), newEvalCommand(a), newAgreementCommand(a))
+	addGroup(root, "Move data:", newImportCommand(a), newExportCommand(a), newForgetCommand(a))
+	addGroup(root, "Look after vitals:", newWorkerCommand(a), newConsentCommand(a), newConfigCommand(a), newVersionCommand(a), newCompletionCommand(a))
 	root.SetHelpCommand(newHelpCommand())
 	root.SetHelpCommandGroupID("Look after vitals:")
 	return root

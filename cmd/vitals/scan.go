@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
@@ -19,8 +20,11 @@ import (
 	"github.com/vitals/vitals/pipeline/formats"
 )
 
+var isTag = regexp.MustCompile(`^[^\s,\p{C}]{1,100}$`)
+
 func newScanCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var tags []string
+	command := &cobra.Command{
 		Use:   "scan [PATH...]",
 		Short: "Store and score what is new, then report",
 		Long: `Read, redact, store and score the sessions that are new or changed, then report
@@ -28,15 +32,23 @@ on the store. With no path, scan looks where each known agent writes its logs.`,
 		Example: `  vitals scan
   vitals scan ./agent-logs run.jsonl.gz
   vitals scan --demo`,
-		RunE: a.withSettings(a.scan),
+		RunE: a.withSettings(func(ctx context.Context, paths []string) error { return a.scan(ctx, paths, tags) }),
 	}
+	command.Flags().Func("tag", "give these sessions a `TAG` to group and compare by", func(tag string) error {
+		if tags = append(tags, tag); !isTag.MatchString(tag) {
+			return errors.New("a tag has 1 to 100 characters, and no space or comma")
+		}
+		return nil
+	})
+	return command
 }
 
-func (a *app) scan(ctx context.Context, paths []string) error {
+func (a *app) scan(ctx context.Context, paths, tags []string) error {
 	in, err := a.scanInput(paths)
 	if err != nil {
 		return err
 	}
+	in.Tags = tags
 	if err := a.openStore(ctx); err != nil {
 		return err
 	}

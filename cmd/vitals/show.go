@@ -64,6 +64,7 @@ func (a *app) printSession(ctx context.Context, found *scored.Session, withTrans
 	}
 	fmt.Fprintln(a.stdout)
 	a.out.Suggest("Read it all", "show "+detail.Handle+" --transcript")
+	a.out.Suggest("Rate this analysis", "feedback "+detail.Handle+" useful|not-useful")
 	return nil
 }
 

@@ -21,7 +21,11 @@ type setting struct {
 	source string                    // empty for the default
 }
 
+// variable returns "" for a price, which only the file can give.
 func (s *setting) variable() string {
+	if strings.HasPrefix(s.key, "prices.") {
+		return ""
+	}
 	return "VITALS_" + strings.ToUpper(strings.ReplaceAll(s.key, ".", "_"))
 }
 

@@ -47,9 +47,14 @@ func ReadFile(path string) (*Table, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	return Read(path, file)
+}
+
+// Read is ReadFile for labels that come from r.
+func Read(path string, r io.Reader) (*Table, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxFileBytes+1))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
 	if len(data) > maxFileBytes {
 		return nil, fmt.Errorf("%s: larger than the limit of %d MiB for labels; split it", path, maxFileBytes>>20)

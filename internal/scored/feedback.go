@@ -1,6 +1,7 @@
 package scored
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/vitals/vitals/scoring"
@@ -40,4 +41,15 @@ type Rating struct {
 	// Stratum and Group come from a labels file.
 	Stratum string `json:"stratum,omitzero"`
 	Group   string `json:"group,omitzero"`
+}
+
+// Outcome returns Yes or No, as most people said of this revision, or else "".
+func Outcome(ratings []Rating, revision string) Verb {
+	votes := map[Verb]int{}
+	for _, r := range ratings {
+		if r.Revision == revision {
+			votes[r.Verb]++
+		}
+	}
+	return map[int]Verb{+1: Yes, -1: No}[cmp.Compare(votes[Yes], votes[No])]
 }

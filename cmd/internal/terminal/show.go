@@ -57,6 +57,7 @@ func (p *Printer) Session(s *scored.Detail, transcript *session.Session) {
 		p.hanging("  Tip  ", plain, oneLine(tip.Summary+" "+tip.Advice))
 	}
 	p.deepRuns(s.Runs)
+	p.ratings(s)
 	if len(s.Subagents) > 0 {
 		p.subagents(s.Subagents)
 	}

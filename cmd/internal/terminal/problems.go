@@ -1,0 +1,54 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/vitals/vitals/pipeline/trends"
+	"github.com/vitals/vitals/scoring"
+)
+
+// Problems prints each recurring failure with its cost, examples and advice.
+func (p *Printer) Problems(problems []trends.Problem) {
+	const indent = "    "
+	for i, problem := range problems {
+		if i > 0 {
+			p.blank()
+		}
+		subject := signalTitle(problem.Signal) + ":"
+		if problem.Tool != "" {
+			subject = oneLine(problem.Tool) + " has failed"
+		}
+		p.hanging(fmt.Sprintf("%2d. ", i+1), bold, fmt.Sprintf("%s in %s since %s", subject, Count(problem.Sessions, "session"), p.day(problem.FirstSeen)))
+		if problem.Error != "" {
+			p.line("%s%s", indent, oneLine(problem.Error))
+		}
+
+		cost := fmt.Sprintf("Cost %s points", grouped(int(problem.Points+0.5)))
+		if problem.Tokens > 0 {
+			cost += " and about " + compact(int64(problem.Tokens)) + " tokens"
+		}
+		if problem.Status == "new" || problem.Status == "growing" {
+			cost = p.paint(bandStyles[scoring.Red], strings.ToUpper(problem.Status)) + "  " + cost
+		}
+		p.line("%s%s; last seen %s", indent, cost, p.ago(problem.LastSeen))
+		for _, example := range problem.Examples {
+			p.line("%s%s  %s", indent, p.paint(cyan, oneLine(example.Handle)), p.paint(faint, oneLine(example.Summary)))
+		}
+		p.hanging(indent+"Try: ", plain, oneLine(problem.Advice))
+	}
+}
+
+// day names a day as a person would.
+func (p *Printer) day(at time.Time) string {
+	switch at = at.Local(); {
+	case at.Format(time.DateOnly) == p.now.Format(time.DateOnly):
+		return "today"
+	case at.Before(p.now) && at.After(p.now.AddDate(0, 0, -6)):
+		return at.Weekday().String()
+	case at.Year() == p.now.Year():
+		return at.Format("2 January")
+	}
+	return at.Format("2 January 2006")
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vitals/vitals/cmd/internal/terminal"
+)
+
+func newForgetCommand(a *app) *cobra.Command {
+	var before time.Time
+	var yes bool
+	command := &cobra.Command{
+		Use:   "forget [ID...]",
+		Short: "Remove sessions for good, by id or age",
+		Long: `Remove sessions with their transcripts, runs, ratings and subagents. A later
+scan doesn't bring them back. The agents' own logs are left alone.`,
+		Example: "  vitals forget 6e18f465\n  vitals forget --before 90d --yes",
+		RunE:    a.withSettings(func(ctx context.Context, names []string) error { return a.forget(ctx, names, before, yes) }),
+	}
+	command.Flags().Func("before", "all last active before `WHEN`: 2026-03-01 or 90d", func(text string) (err error) {
+		before, _, err = parseWhen(text, time.Now())
+		return err
+	})
+	command.Flags().BoolVarP(&yes, "yes", "y", false, "with --before, remove them; else they are only counted")
+	return command
+}
+
+func (a *app) forget(ctx context.Context, names []string, before time.Time, yes bool) error {
+	if (len(names) == 0) == before.IsZero() {
+		return usagef("forget needs either sessions' ids or --before")
+	}
+	if err := a.openExistingStore(ctx); err != nil {
+		return err
+	}
+	var keys []string
+	for _, name := range names { // all of them or none
+		found, err := a.findSession(ctx, name)
+		if err != nil {
+			return err
+		}
+		keys = append(keys, found.Key)
+	}
+	if len(names) == 0 {
+		var err error
+		if keys, err = a.store.ActiveBefore(ctx, before); err != nil {
+			return err
+		}
+		if len(keys) > 0 && !yes {
+			return usagef("that would remove %s for good; add --yes to do it", terminal.Count(len(keys), "session"))
+		}
+	}
+
+	removed, err := a.store.Forget(ctx, keys)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printJSON(map[string]int{"forgotten": removed})
+	}
+	a.out.Say("Forgot %s.", terminal.Count(removed, "session"))
+	return nil
+}
