@@ -10,7 +10,7 @@ import (
 )
 
 // rulesVersion goes up with every change to what is redacted.
-const rulesVersion = "1"
+const rulesVersion = "2"
 
 // Options widens or narrows what is redacted. The zero value is the default.
 type Options struct {

@@ -81,6 +81,22 @@ func TestWeakPasswordsAreRedacted(t *testing.T) {
 	expect(t, redact.Options{}, map[string]string{`passphrase: "green horse under water"`: `passphrase: "[REDACTED:password:1]"`})
 }
 
+func TestSecretsKnownByTheirPlace(t *testing.T) {
+	t.Parallel()
+	for _, place := range []string{
+		"gh secret set DEPLOY --body §", `gh secret set DEPLOY -R a/b -b "§"`, "user: ann / pw: §", `{"pw": "§"}`, "pw = §",
+		"echo § | docker login -u ann --password-stdin", `echo -n "§"|gh auth login --with-token`, `printf '%s' '§' | sudo -S ls`,
+		"helm registry login r.io --password-stdin <<< §", `get(url, auth=("ann", "§"))`, `HTTPBasicAuth(user, '§')`, `{\"auth\": [\"ann\", \"§\"]}`,
+		"db.example.com:5432:shop:ann:§", "# prod\n*:*:*:ann:§\n", `echo 'db:7001:*:ann:§' >> ~/.pgpass`,
+	} {
+		expect(t, redact.Options{}, map[string]string{strings.ReplaceAll(place, "§", "‹a24›"): strings.ReplaceAll(place, "§", "[REDACTED:password:1]")})
+	}
+	expectUnchanged(t, redact.Options{},
+		`echo "$TOKEN" | docker login --password-stdin`, "echo start; cat token.txt | gh auth login --with-token", `gh secret set DEPLOY --body "$VALUE"`,
+		"auth=(user, password)", `auth: ["basic", "oauth2"]`, "pw = getpass()", "arn:aws:logs:*:*:log-group:app", "db:5432:shop:ann:password",
+		"main.go:5432:10:warning:unused", "2001:5432:aa:bb:cc:dd:ee:ff", "127.0.0.1:5432:5432")
+}
+
 func TestLookAlikesSurvive(t *testing.T) {
 	t.Parallel()
 	expectUnchanged(t, redact.Options{}, lookAlikes...)

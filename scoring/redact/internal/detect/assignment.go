@@ -18,13 +18,13 @@ func (n name) inQuery() bool { return n.before == '?' || n.before == '&' }
 // labelled matches the value of the name around a keyword, in whichever of
 // the many ways the two are joined.
 func (s *scanner) labelled(at, end int) {
-	if s.text[end-1] == '=' {
+	if !base64URL[s.text[end-1]] { // the keyword runs past the name
 		end--
 	}
 	end = base64URL.endWithin(s.text, end, maxNameSize)
 	s.settle(labels, end)
 	if n := readName(s.text, at, end); n.label.grade != harmless {
-		_ = s.assignment(n, end) || s.element(n, end) || s.nameValuePair(n, end) ||
+		_ = s.userAndPassword(n, end) || s.assignment(n, end) || s.element(n, end) || s.nameValuePair(n, end) ||
 			s.callArgument(n, end) || s.spaced(n, end)
 	}
 }
@@ -191,6 +191,33 @@ func (s *scanner) callArgument(n name, end int) bool {
 	}
 	v, quoted := readQuoted(text, skipPadding(text, at+1))
 	return quoted && !isOption(v.in(text)) && s.assigned(l, v)
+}
+
+// userAndPassword matches auth=("ann", "x") and BasicAuth(user, "x").
+func (s *scanner) userAndPassword(n name, end int) bool {
+	text := s.text
+	if !hasSuffixFold(n.text, "auth") && !hasSuffixFold(n.text, "credential") && !hasSuffixFold(n.text, "credentials") {
+		return false
+	}
+	at := skipPadding(text, skipQuote(text, end))
+	at = skipPadding(text, at+len(prefixIn(text[at:], "=", ":")))
+	l := label{passwordLabel.kind, issued}
+	if byteAt(text, at) == '[' {
+		l.grade = ambiguous // it may be a list of methods
+	} else if byteAt(text, at) != '(' {
+		return false
+	}
+	at = skipPadding(text, at+1)
+	if user, quoted := readQuoted(text, at); quoted {
+		at = skipQuote(text, user.end)
+	} else {
+		at = dotted.endWithin(text, at, maxNameSize)
+	}
+	if byteAt(text, at) != ',' {
+		return false
+	}
+	v, quoted := readQuoted(text, skipPadding(text, at+1))
+	return quoted && s.assigned(l, v)
 }
 
 // spaced matches a value that only blanks or words part from its name: after

@@ -29,6 +29,7 @@ var programs = []program{
 	{"podman login", []string{"-p "}, aPassword},
 	{"registry login", []string{"-p "}, aPassword},
 	{"az login", []string{"-p "}, aPassword},
+	{"gh secret set", []string{"--body ", "--body=", "-b "}, aPassword},
 	{"openssl", []string{"-passin pass:", "-passout pass:", "-pass pass:", "-k "}, aPassword},
 	{"curl", []string{"-u ", "-u", "-su ", "--user ", "--user=", "-U ", "--proxy-user "}, aUserAndPassword},
 	{"curl", []string{"-b "}, aCookieList},
@@ -91,6 +92,67 @@ func (s *scanner) flagValue(p *program, v value) {
 		}
 	case aCookieList:
 		s.cookies(v)
+	}
+}
+
+// These read a secret from their standard input.
+var stdinReaders = []string{"--password-stdin", "--with-token", "gh secret set", "docker secret create", "wrangler secret put", "sudo -S"}
+
+// piped matches what echo, printf or a here-string feeds to the reader at start.
+func (s *scanner) piped(start, end int) {
+	const window = 256
+	line := clip(s.text, end+window)
+	for i := end; i < len(line) && !endsCommand(line, i); i++ {
+		if strings.HasPrefix(line[i:], "<<<") {
+			s.assigned(passwordLabel, readValue(s.text, skipPadding(s.text, i+len("<<<")), unquoted))
+			return
+		}
+	}
+	from := max(0, start-maxCommandSize)
+	pipe := from + strings.LastIndexByte(s.text[from:start], '|')
+	if pipe < from || start-pipe > window || strings.ContainsAny(s.text[pipe:start], ";&") {
+		return
+	}
+	at := from + max(strings.LastIndex(s.text[from:pipe], "echo "), strings.LastIndex(s.text[from:pipe], "printf "))
+	if at < from {
+		return
+	}
+	at = letters.end(s.text, at)
+	for range 3 { // an option or a format can come first
+		v := readValue(s.text[:pipe], skipPadding(s.text, at), unquoted)
+		if at = skipQuote(s.text, v.end); skipPadding(s.text, at) == pipe {
+			s.assigned(passwordLabel, v)
+			return
+		}
+	}
+}
+
+// A line of .pgpass has no label, so it is found by a usual port or a wildcard.
+var pgpassMarks = []string{":543", ":6432:", ":6543:", ":*:"}
+
+var pgpassFieldBytes = alphabetOf(alnumChars + "-_.*@")
+
+// pgpass matches host:port:database:user:password around the colon at i.
+func (s *scanner) pgpass(i int) {
+	text := s.text
+	at := pgpassFieldBytes.startWithin(text, i, valueWindow)
+	if byteAt(text, at-1) == ':' && digits.spells(text[at:i]) { // the wildcard follows the port
+		at = pgpassFieldBytes.startWithin(text, at-1, valueWindow)
+	}
+	if c := byteAt(text, at-1); c == ':' || c == '/' {
+		return // an ARN, a URL or a line of grep
+	}
+	for field := range 4 {
+		end := pgpassFieldBytes.endWithin(text, at, valueWindow)
+		word := text[at:end]
+		if word == "" || byteAt(text, end) != ':' || word != "*" && digits.spells(word) != (field == 1) {
+			return
+		}
+		at = end + 1
+	}
+	v := value{at, bareEnd(text, at, valueWindow), unquoted}
+	if !strings.Contains(v.in(text), ":") && !isEcho("password", v.in(text)) && (endsLine(text, v.end) || isQuote(byteAt(text, v.end)) || looksRandom(v.in(text))) {
+		s.assigned(passwordLabel, v)
 	}
 }
 

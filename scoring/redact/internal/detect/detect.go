@@ -54,6 +54,8 @@ const (
 	labels
 	bearers
 	commands
+	pipes
+	pgpassLines
 	sqlUsers
 	sentences
 	families // their number
@@ -107,6 +109,10 @@ func (s *scanner) match(k *keyword, at int) {
 		s.bearer(at, end)
 	case commands:
 		s.command(k.program, at, end)
+	case pipes:
+		s.piped(at, end)
+	case pgpassLines:
+		s.pgpass(at)
 	case sqlUsers:
 		s.sqlPassword(end)
 	case sentences:

@@ -56,6 +56,8 @@ func newKeywordIndex() *keywordIndex {
 	add(keyword{family: dsns}, "@tcp(", "@unix(")
 	add(keyword{family: labels, anyCase: true}, labelKeywords...)
 	add(keyword{family: bearers, anyCase: true}, "bearer ")
+	add(keyword{family: pipes}, stdinReaders...)
+	add(keyword{family: pgpassLines}, pgpassMarks...)
 	add(keyword{family: sqlUsers, anyCase: true}, "identified by ", "_password by ")
 	add(keyword{family: sentences, anyCase: true}, passwordWords...)
 	for _, word := range passwordWords {

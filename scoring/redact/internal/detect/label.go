@@ -31,7 +31,7 @@ var (
 // labelKeywords holds a piece of every name that labelOf or queryLabels knows.
 var labelKeywords = []string{
 	"pass", "pwd", "_pw", "secret", "token", "key", "auth", "credential", "cookie", "psk",
-	"sig=", "signature=", "code=",
+	`pw"`, "pw'", `pw\`, "pw:", "pw=", "pw ", "sig=", "signature=", "code=",
 }
 
 var (
