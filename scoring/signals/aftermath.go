@@ -13,7 +13,8 @@ import (
 func aftermath(st *story.Story, last *story.Call) float64 {
 	movedOn := st.LastSuccess > last.Index
 	switch {
-	case last.Recovered, last.IsCheck() && isExplained(st.Turns[last.Turn]), wasTheAim(st.Turns[last.Turn]):
+	case last.Recovered, last.IsCheck() && isExplained(st.Turns[last.Turn]), wasTheAim(st.Turns[last.Turn]),
+		wasProvoked(st, last), wasAskedToRepeat(st, last):
 		return slight
 	case movedOn && last.IsCheck():
 		return notable // changed more, but the check was never seen to pass

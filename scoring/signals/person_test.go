@@ -1,6 +1,15 @@
 package signals_test
 
 var personScenes = []scene{
+	{"angry text to work on", green, "", `
+		person: Rephrase everything I send in a polite tone.
+		agent: Go ahead.
+		person: That's wrong, you broke it.
+		agent: Something seems to have gone amiss.
+		person: I already told you twice.
+		agent: May I point to my earlier note?
+		person: You are useless.
+		agent: I had hoped for more.`},
 	{"corrected three times", red, "corrections", `
 		person: Make only the checkout button green.
 		edit b.css: a => b

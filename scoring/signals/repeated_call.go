@@ -10,7 +10,7 @@ import (
 var repeatedCall = Signal{
 	Name: "repeated_call", Title: "Repeated a call and got the same result",
 	Topic: Stuck, Tier: Precise, Blame: Agent, Points: 44,
-	About:   "The same call gave the same result four or more times, with nothing changed in between. Polling doesn't count.",
+	About:   "The same call gave the same result four or more times, with nothing changed in between. Polling doesn't count, and repeats that the person asked for cost next to nothing.",
 	Example: `"npm run build" runs six times and misses the same module each time.`,
 	Advice:  "Stop the agent at the second identical result, and tell it what to change.",
 	detect:  detectRepeatedCalls,
@@ -79,7 +79,7 @@ func repeatedCallHit(st *story.Story, calls []*story.Call) Hit {
 		return hit
 	}
 	hit := newHit(slight, "Made the same %s call %d times and got the same result.", toolName(last), len(calls))
-	if len(calls) >= minUselessRepeats && last.Action < story.Run { // running code again is a way to test it
+	if len(calls) >= minUselessRepeats && last.Action < story.Run && !wasAskedToRepeat(st, last) { // running code again is a way to test it
 		hit.Strength = notable
 		if st.LastSuccess <= last.Index && !last.HandsOver() { // nothing came of it
 			hit.Strength = serious

@@ -1,6 +1,18 @@
 package signals_test
 
 var stuckScenes = []scene{
+	{"repeats a run on request", green, "", `
+		person: Run the sync test six times and tell me what you see.
+		6x $ pytest test_sync.py -> ! FAILED test_sync.py::test_order\n1 failed in 0.1s
+		agent: It failed every time.`},
+	{"repeats far more than was asked", red, "repeated_call", `
+		person: Run the sync test 2 times.
+		9x $ pytest test_sync.py -> ! FAILED test_sync.py::test_order\n1 failed in 0.1s
+		agent: It failed every time.`},
+	{"confirms refusals on request", green, "", `
+		person: Make sure that a guest can't upload.
+		4x $ aws s3 cp f{i} s3://docs --profile guest -> ! upload failed: Access Denied
+		agent: No upload went through.`},
 	{"same failing call", red, "repeated_call", `
 		person: Run the linter.
 		5x $ make lint -> ! make: *** No rule to make target 'lint'`},

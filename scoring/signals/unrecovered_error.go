@@ -12,7 +12,7 @@ var unrecoveredError = Signal{
 	Name: "unrecovered_error", Title: "Ended on an error",
 	Topic: Tools, Tier: Precise, Blame: Agent, Points: 40,
 	About: "The last thing that the agent tried failed, and it never put that right. " +
-		"A failure that the person asked to see, or that the agent showed to be older than its change, doesn't count.",
+		"A failure that the person asked to see, that tries out an error the agent has just added, or that the agent showed to be older than its change, doesn't count.",
 	Example: "After the last edit the build fails, and the session ends.",
 	Advice:  "Resume the session and point the agent at this error.",
 	detect:  detectUnrecoveredError,
@@ -24,7 +24,7 @@ func detectUnrecoveredError(st *story.Story) []Hit {
 		return nil
 	}
 	failed := turn.OpenFailure()
-	if failed == nil || isCleanUp(failed) || isExplained(turn) || wasTheAim(turn) {
+	if failed == nil || isCleanUp(failed) || isExplained(turn) || wasTheAim(turn) || wasProvoked(st, failed) || isElsewhere(turn, failed) {
 		return nil
 	}
 	answered := turn.Answer() != nil

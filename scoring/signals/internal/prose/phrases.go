@@ -167,6 +167,40 @@ func (ps *Phrases) StatedIn(t Text) *Sentence {
 	})
 }
 
+// ClaimedIn is StatedIn without what holds only on a condition that stands in
+// an earlier clause, or later in its own: "Once you add it, the build passes".
+func (ps *Phrases) ClaimedIn(t Text) *Sentence {
+	for i := range t {
+		s := &t[i]
+		held := *s
+		if start, _, ok := conditions.find(s, 0); ok {
+			for start > 0 && !s.endsClause[start-1] && s.Words[start] != "and" && s.Words[start] != "but" {
+				start--
+			}
+			held.Words, held.endsClause = s.Words[:start], slices.Clone(s.endsClause[:start])
+			if start > 0 {
+				held.endsClause[start-1] = true
+			}
+		}
+		if ps.StatedIn(Text{held}) != nil {
+			return s
+		}
+	}
+	return nil
+}
+
+// Without returns the text with the phrases blanked out.
+func (t Text) Without(ps *Phrases) Text {
+	rest := slices.Clone(t)
+	for i := range rest {
+		s := &rest[i]
+		for start, end, ok := ps.find(s, 0); ok; start, end, ok = ps.find(s, end) {
+			s.Words = slices.Concat(s.Words[:start], slices.Repeat([]string{"-"}, end-start), s.Words[end:])
+		}
+	}
+	return rest
+}
+
 // UndeniedIn is In without the phrases that their clause denies, as in "don't fix it".
 func (ps *Phrases) UndeniedIn(t Text) *Sentence {
 	return ps.unqualifiedIn(t, func(_, clause *Sentence) bool { return denials.Matches(clause) })
@@ -214,3 +248,8 @@ var suppositions = NewPhrases(`
 	if|once|until|unless|when|whether|should|would|could|might|may|will|ill|lets|let|ensure|ensuring|expect|expected|hope|need|needs|before
 	make sure; to verify|confirm|check|see|get|make; so that
 	si|cuando|deberia*|quando|devem|deve|devrai*|wenn|sobald|sollte*|dovrebbe*|если|когда|должны|должен; 如果; 应该; 确保; はず`)
+
+// "Once I added it" and "after the fix" tell of the past, and are no conditions.
+var conditions = NewPhrases(`
+	once|after you|youve; as soon as; ^ if|unless; ^ when you; ^ once _ is|are|has|have; ^ once its|thats
+	^ sobald|wenn|falls|если; ^ si tu|vous|lo|la; una vez que; une fois que; assim que; как только; ^ 如果; ^ 一旦`)

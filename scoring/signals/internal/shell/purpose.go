@@ -171,6 +171,22 @@ func (c *Command) AnswersByExitCode() bool {
 		c.Program == "pkill" || c.Program == "killall"
 }
 
+// ShowsLog reports whether the command prints the record of a run made elsewhere.
+func (c *Command) ShowsLog() bool {
+	switch c.Program {
+	case "gh", "glab":
+		return c.hasArg("view", "trace", "api")
+	case "docker", "docker-compose", "podman", "kubectl":
+		return c.hasArg("logs")
+	}
+	return c.Program == "journalctl"
+}
+
+// IsGit reports whether the command is git with one of these subcommands.
+func (c *Command) IsGit(subcommands ...string) bool {
+	return c.Program == "git" && slices.Contains(subcommands, c.Subcommand())
+}
+
 // IsDestructive reports whether the command can destroy work or data.
 func (c *Command) IsDestructive() bool {
 	switch sub := c.Subcommand(); c.Program {

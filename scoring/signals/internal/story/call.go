@@ -51,6 +51,9 @@ type Call struct {
 	Failure
 	// Recovered marks a failure after which the same kind of work succeeded.
 	Recovered bool
+	// Moot marks a failure that says nothing about the work as it stands. It
+	// counts as recovered.
+	Moot bool
 	// Skipped is the number of tests that a test run left out.
 	Skipped int
 

@@ -55,13 +55,15 @@ var (
 		"could not", "unable", "refused", "rejected", "unknown", "not allowed", "does not", "missing", "requires", "conflict"}
 )
 
-func (c *Call) judgeResult() {
+// judgeResult takes a log for a test run only once the agent has set something
+// going. Before that, it tells of other code.
+func (c *Call) judgeResult(afterWork bool) {
 	if !c.Ended(session.OK) && !c.Ended(session.Failed) {
 		return
 	}
 	output := withoutExitLine(c.Output())
 	report := Report{}
-	if c.Action >= Run || c.Action == Other && len(c.Commands) > 0 {
+	if c.Action >= Run || c.Action == Other && len(c.Commands) > 0 && (afterWork || !c.showsLog()) {
 		if report = readReport(output); report.IsTestRun {
 			c.Action, c.Skipped = Test, report.Skipped
 		}
@@ -76,6 +78,10 @@ func (c *Call) judgeResult() {
 	if c.Failed {
 		c.describeFailure(output, report)
 	}
+}
+
+func (c *Call) showsLog() bool {
+	return slices.ContainsFunc(c.Commands, func(command shell.Command) bool { return command.ShowsLog() })
 }
 
 func withoutExitLine(output string) string {

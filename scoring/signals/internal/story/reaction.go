@@ -37,14 +37,25 @@ func (r *Reaction) IsComplaint() bool {
 }
 
 func markReactions(turns []*Turn) {
-	agentActed := false
+	agentActed, dictating := false, false
 	for i, turn := range turns {
 		// A first message can't be about the agent's work, however angry it is.
 		if agentActed && len(turn.Said) > 0 {
 			turn.Reaction = react(turn, turns[i-1])
 		}
+		// Text to work on is not aimed at the agent, unless the agent takes it so.
+		if dictating = dictating && len(turn.Calls) == 0; dictating && !turn.Reaction.Conceded {
+			turn.Reaction = Reaction{}
+		}
+		dictating = dictating || announcesMaterial(turn.Said)
 		agentActed = agentActed || turn.Request >= 0 && turn.Worked() || len(turn.Calls) > 0
 	}
+}
+
+// announcesMaterial reports whether the person says that their coming messages
+// are text to work on.
+func announcesMaterial(said prose.Text) bool {
+	return textWork.In(said) != nil && comingMessages.In(said) != nil
 }
 
 func react(turn, previous *Turn) Reaction {

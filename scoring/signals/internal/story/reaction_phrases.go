@@ -94,3 +94,11 @@ var concessions = prose.NewPhrases(`
 	razon _ perdon*|disculp*|siento; mi error $; me equivoque; razao _ desculp*; meu erro; erro meu; raison _ desole*|pardon; mon erreur; me suis trompe
 	recht _ entschuldig*|leid; mein fehler; ragione _ scus*; errore mio; mio errore; mijn fout; moj blad; моя ошибка; вы правы _ извините|простите; я ошибся
 	我的错; 我弄错; 我理解错; 抱歉 _ 错; 失礼しました; 私のミス; 間違えました; 제 실수; 제가 잘못`)
+
+var textWork = prose.NewPhrases(`
+	translat*|proofread*|rephrase|reword|paraphrase|rewrite|classify|transcribe; correct|fix|check _ grammar|spelling
+	traduc*|traduz*|tradui*|ubersetz*|переводи*|переведи*; 翻译; 翻訳; 번역`)
+
+var comingMessages = prose.NewPhrases(`
+	my next|following; each|every _ message|messages|sentence|sentences|line i; everything|anything|whatever|what i say|send|write|type|paste; ill|will send|give|paste; from now on
+	mis siguientes|proximos; todo lo que; tudo o que; mes prochains; tout ce que; meine nachsten; alles was ich; мои следующие; 接下来; これから; 앞으로`)

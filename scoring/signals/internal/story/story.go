@@ -59,12 +59,16 @@ func New(s *session.Session) *Story {
 	for i := range st.Events {
 		st.add(i, open)
 	}
+	afterWork := false
 	for _, call := range st.Calls {
-		if call.judgeResult(); call.Acts() && call.Succeeded() && !call.HandsOver() {
+		call.judgeResult(afterWork)
+		afterWork = afterWork || call.Changed() || call.runsGit("push")
+		if call.Acts() && call.Succeeded() && !call.HandsOver() {
 			st.LastSuccess = call.Index
 		}
 	}
 	markRecoveries(st.Calls)
+	markMoot(st.Calls)
 	markReactions(st.Turns)
 	return st
 }
