@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -23,9 +24,12 @@ type Batch struct {
 	Keys []string
 	// Force judges a revision that this model and prompt have judged already.
 	Force bool
+	// Queued asks for the backlog itself, with what judge.auto has left and what was held back.
+	Queued bool
 
-	auto bool
-	draw store.Draw
+	auto    bool
+	draw    store.Draw
+	backlog []leftJob
 }
 
 // A Judgement is what came of one session of a batch.
@@ -36,6 +40,8 @@ type Judgement struct {
 	Reused bool
 	// RetryAt is when the queue may try again. It is zero where it won't.
 	RetryAt time.Time
+	// Unasked is set for a session of the backlog that the batch didn't ask for.
+	Unasked bool
 }
 
 // OnSend sets the function that is called before a transcript leaves. It can
@@ -71,7 +77,7 @@ func (p *Pipeline) SampleIdle(ctx context.Context) (Batch, error) {
 	}
 	c := p.settings.Judge
 	affordable := min(c.DailyCalls-spent.Calls, (c.DailyTokens-spent.Tokens)/(c.InputTokens+c.AnswerTokens))
-	if waiting, err := p.queue.HasUnfinished(ctx, autoJudgeQueue); waiting || err != nil || affordable <= 0 {
+	if waiting, err := p.queue.Unfinished(ctx, autoJudgeQueue); len(waiting) > 0 || err != nil || affordable <= 0 {
 		return batch, err
 	}
 	const retryFailedAfter = 24 * time.Hour
@@ -96,16 +102,22 @@ func (p *Pipeline) Preview(ctx context.Context, key string) (*judge.Request, []b
 	return request, body, err
 }
 
-// Estimate returns how many sessions of a batch need a call, and about how
-// many tokens their prompts have.
+// Estimate returns how many sessions of a batch and its due backlog need a call,
+// and about how many tokens their prompts have.
 func (p *Pipeline) Estimate(ctx context.Context, batch Batch) (sessions, tokens int, err error) {
+	forced := map[string]bool{}
 	for _, key := range batch.Keys {
+		forced[key] = batch.Force
+	}
+	for _, job := range batch.due() {
+		forced[job.Session] = job.Force
+	}
+	for key, force := range forced {
 		t, err := p.store.Transcript(ctx, key)
-		if err != nil {
-			return 0, 0, err
-		}
-		if p.isJudged(t) && !batch.Force {
+		if errors.Is(err, store.ErrNotFound) || err == nil && p.isJudged(t) && !force {
 			continue
+		} else if err != nil {
+			return 0, 0, err
 		}
 		request, err := p.judge.Request(t.Session)
 		if err != nil {
@@ -116,31 +128,84 @@ func (p *Pipeline) Estimate(ctx context.Context, batch Batch) (sessions, tokens 
 	return sessions, tokens, nil
 }
 
-// Judge queues a batch and works the queue, with any jobs that earlier commands
-// left. Each session of the batch has a deep run when it returns. It gives up on
-// an endpoint that only fails, and leaves those jobs for later. If ctx is
-// cancelled, it withdraws the batch's jobs.
+// Judge queues a batch and works the queue. Each session of the batch, and of
+// its backlog that fell due, has a deep run and a judgement when it returns. It
+// gives up on an endpoint that only fails, and leaves those jobs for later. If
+// ctx is cancelled, it withdraws the batch's jobs.
 func (p *Pipeline) Judge(ctx context.Context, batch Batch) ([]Judgement, error) {
 	if unavailable := p.judge.Check(batch.auto); unavailable != nil {
 		return p.collect(ctx, batch, nil, unavailable)
 	}
-	jobs, err := p.enqueueBatch(ctx, batch)
-	if err != nil {
+	if err := p.wakeHeld(ctx, batch); err != nil {
 		return nil, err
 	}
-	if err := p.workJudgeQueue(ctx, judgeArgs{Auto: batch.auto}.InsertOpts().Queue); err != nil {
+	jobs := map[string]int64{}
+	if err := p.workBatch(ctx, batch, jobs); err != nil {
 		if ctx.Err() != nil { // whoever stops a batch doesn't want to pay for it later
-			for _, job := range jobs {
-				_, _ = p.queue.JobCancel(context.WithoutCancel(ctx), job) // one that stays is only sent later
-			}
+			return nil, errors.Join(err, p.withdraw(context.WithoutCancel(ctx), batch, jobs))
 		}
 		return nil, err
 	}
-	cause := "the endpoint was failing, so this session has not been sent yet"
+
+	cause := "another command replaced or withdrew its job"
 	if failure := p.queue.LastFailure(); failure != "" {
 		cause = "the job could not be run: " + failure
+	} else if !p.health.deadline().IsZero() {
+		cause = "the endpoint was failing, so this session has not been sent yet"
 	}
-	return p.collect(ctx, batch, jobs, &deep.Unavailable{Reason: "queued", Cause: errors.New(cause)})
+	notRun := &deep.Unavailable{Reason: "queued", Cause: errors.New(cause)}
+	judgements, err := p.collect(ctx, batch, jobs, notRun)
+	if err != nil {
+		return nil, err
+	}
+	ofBacklog, err := p.collectBacklog(ctx, batch, notRun)
+	return append(judgements, ofBacklog...), err
+}
+
+// workBatch fills in each session's job. Commands that ask for one session share
+// its job, so it queues again whatever another has withdrawn.
+func (p *Pipeline) workBatch(ctx context.Context, batch Batch, jobs map[string]int64) error {
+	for {
+		queued, err := p.enqueueBatch(ctx, batch)
+		if err != nil {
+			return err
+		}
+		maps.Copy(jobs, queued)
+		if err := p.workJudgeQueues(ctx, p.queuesOf(batch)); err != nil {
+			return err
+		}
+		batch.Keys, batch.draw = nil, store.Draw{}
+		for key, job := range queued {
+			if row, err := p.queue.JobGet(ctx, job); err == nil && row.State == rivertype.JobStateCancelled {
+				batch.Keys = append(batch.Keys, key)
+			}
+		}
+		if len(batch.Keys) == 0 {
+			return nil
+		}
+	}
+}
+
+// withdraw cancels a batch's jobs, but none that another process is paying for already.
+func (p *Pipeline) withdraw(ctx context.Context, batch Batch, jobs map[string]int64) error {
+	var unsent []string
+	for key, job := range jobs {
+		row, err := p.queue.JobGet(ctx, job)
+		if errors.Is(err, rivertype.ErrNotFound) || err == nil && (row.FinalizedAt != nil || p.queue.RunsElsewhere(row)) {
+			continue
+		}
+		if _, err := p.queue.JobCancel(ctx, job); err != nil {
+			return fmt.Errorf("withdraw the batch: %w", err)
+		}
+		run, err := p.runOfJob(ctx, key, job)
+		if err != nil {
+			return err
+		}
+		if run == nil || run.Tries == 0 {
+			unsent = append(unsent, key)
+		}
+	}
+	return p.store.CutDraw(ctx, batch.draw, unsent)
 }
 
 func (p *Pipeline) enqueueBatch(ctx context.Context, batch Batch) (map[string]int64, error) {

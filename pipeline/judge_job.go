@@ -79,7 +79,7 @@ func (w *judgeWorker) Work(ctx context.Context, job *river.Job[judgeArgs]) error
 	p.health.note(started, outcome, failure)
 
 	run := p.judge.RunOf(outcome, failure)
-	if run.Job, run.Tries = job.ID, 1; earlier != nil {
+	if run.Job, run.Tries = job.ID, min(outcome.Calls, 1); earlier != nil { // being held back uses up no try
 		run.Tries += earlier.Tries
 	}
 	delay := deep.RetryDelay(failure, run.Tries)
@@ -101,6 +101,9 @@ func (w *judgeWorker) Work(ctx context.Context, job *river.Job[judgeArgs]) error
 func (p *Pipeline) ask(ctx context.Context, t *store.Transcript, auto bool, outcome *judge.Outcome) (of store.NewRun, err error) {
 	defer recoverInto(&err)
 	of = t.Scored(scoring.Result{}, 0)
+	if err := p.health.check(); err != nil {
+		return of, err
+	}
 	if err := p.judge.Ask(ctx, t.Session, auto, outcome); err != nil {
 		return of, err
 	}

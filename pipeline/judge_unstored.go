@@ -47,7 +47,7 @@ func (p *Pipeline) judgeWithRetries(ctx context.Context, t *store.Transcript) sc
 		p.health.note(started, outcome, err)
 
 		delay := deep.RetryDelay(err, tries)
-		if delay == 0 || time.Now().Add(delay).After(p.health.deadline()) {
+		if delay == 0 || time.Now().Add(delay).After(p.health.horizon()) {
 			return p.judge.RunOf(outcome, err)
 		}
 		select {

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -10,14 +11,24 @@ import (
 	"github.com/vitals/vitals/scoring/judge"
 )
 
-// patience is how long a command goes on with an endpoint that does nothing but fail.
-const patience = 25 * time.Second
+const (
+	// patience is how long a command goes on with an endpoint that does nothing but fail.
+	patience = 25 * time.Second
+	// grace is for a try that began just in time, or that another process has put off briefly.
+	grace = 3 * time.Second
+	// After so many lasting failures in a row, a process sends nothing for a while.
+	maxLasting = 3
+	coolDown   = 5 * time.Minute
+)
 
 // endpointHealth follows how the calls of this process fare.
 type endpointHealth struct {
 	mu sync.Mutex
 	// downSince is when the first failing try since the last answer began.
 	downSince, lastAnswer time.Time
+	// lasting counts the lasting failures in a row, and stop is the answer to the latest.
+	lasting int
+	stop    *deep.Unavailable
 }
 
 func (h *endpointHealth) note(started time.Time, outcome judge.Outcome, err error) {
@@ -30,6 +41,26 @@ func (h *endpointHealth) note(started time.Time, outcome judge.Outcome, err erro
 	case !isDown && outcome.Calls > 0:
 		h.downSince, h.lastAnswer = time.Time{}, time.Now()
 	}
+
+	switch {
+	case deep.IsLasting(err):
+		if h.lasting++; h.lasting >= maxLasting {
+			cause := fmt.Errorf("not sent, since %d sessions in a row had failed, the last with: %w", maxLasting, err)
+			h.stop = &deep.Unavailable{Reason: "endpoint_down", Cause: cause, Until: time.Now().Add(coolDown)}
+		}
+	case outcome.Calls > 0 && !deep.IsEndpointDown(err):
+		h.lasting, h.stop = 0, nil
+	}
+}
+
+// check fails while sending more would only repeat a lasting failure.
+func (h *endpointHealth) check() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.stop != nil && time.Now().Before(h.stop.Until) {
+		return h.stop
+	}
+	return nil
 }
 
 func later(a, b time.Time) time.Time {
@@ -49,26 +80,35 @@ func (h *endpointHealth) deadline() time.Time {
 	return h.downSince.Add(patience)
 }
 
-// workJudgeQueue works until no job is due soon, or patience has run out. What is
-// left stays in the queue.
-func (p *Pipeline) workJudgeQueue(ctx context.Context, name string) error {
-	if err := p.queue.Work(name, p.settings.Judge.Concurrency); err != nil {
-		return err
+// horizon is the latest time for which a retry is worth waiting.
+func (h *endpointHealth) horizon() time.Time {
+	if deadline := h.deadline(); !deadline.IsZero() {
+		return deadline
 	}
+	return time.Now().Add(grace)
+}
+
+// workJudgeQueues works until no job is due soon, or patience has run out. What is
+// left stays in the queues.
+func (p *Pipeline) workJudgeQueues(ctx context.Context, names []string) (err error) {
 	defer p.queue.Stop()
 	patient, giveUp := context.WithCancel(ctx)
 	defer giveUp()
-	err := p.queue.DrainUntil(patient, name, func() time.Time {
-		const grace = 3 * time.Second // for a try that began just in time
-		deadline := p.health.deadline()
-		if deadline.IsZero() {
-			return time.Now().Add(grace) // another process may have snoozed a job for a quick retry
-		}
-		if time.Since(deadline) > grace {
+	horizon := func() time.Time {
+		horizon := p.health.horizon()
+		if time.Since(horizon) > grace {
 			giveUp()
 		}
-		return deadline
-	})
+		return horizon
+	}
+	for _, name := range names {
+		if err = p.queue.Work(name, p.settings.Judge.Concurrency); err == nil {
+			err = p.queue.DrainUntil(patient, name, horizon)
+		}
+		if err != nil {
+			break
+		}
+	}
 	if ctx.Err() == nil && errors.Is(patient.Err(), context.Canceled) {
 		return nil
 	}

@@ -50,7 +50,7 @@ VITALS_JUDGE_API_KEY. Nothing is sent without consent.`,
 	flags.IntVar(&o.sample, "sample", 0, "pick `N` sessions, mostly doubtful ones")
 	flags.BoolVar(&o.preview, "preview", false, "print the exact request, and send nothing")
 	flags.BoolVar(&o.force, "force", false, "judge again what this model has judged")
-	flags.BoolVar(&o.queued, "queued", false, "only finish the runs that are due for a retry")
+	flags.BoolVar(&o.queued, "queued", false, "finish the runs that are due for a retry, or were held back")
 	addFilterFlags(command, &o.filter)
 	flags.SortFlags = false
 	return command
@@ -76,6 +76,10 @@ func (a *app) judge(ctx context.Context, names []string, o judgeOptions) error {
 		return errors.Join(unresolved, a.preview(ctx, p, batch.Keys))
 	}
 
+	batch.Queued = o.queued
+	if batch, err = p.WithBacklog(ctx, batch); err != nil {
+		return err
+	}
 	if err := a.prepareBatch(ctx, p, batch); err != nil {
 		return err
 	}
@@ -86,7 +90,12 @@ func (a *app) judge(ctx context.Context, names []string, o judgeOptions) error {
 	if err != nil {
 		return err
 	}
-	if err := a.printJudged(ctx, judgements); err != nil {
+	if _, later := batch.Backlog(); o.queued && len(judgements) == 0 {
+		a.warn("no queued run is due")
+		a.warnOfRetries(later)
+	}
+	asked := slices.DeleteFunc(slices.Clone(judgements), func(j pipeline.Judgement) bool { return j.Unasked })
+	if err := a.printJudged(ctx, asked); err != nil {
 		return err
 	}
 	return errors.Join(unresolved, a.warnOfJudgements(ctx, judgements))

@@ -150,13 +150,13 @@ func TestASnoozedRunIsNotLost(t *testing.T) {
 		mock := judgemock.New(t, judgemock.Status(503, "", "Retry-After", "3600"), judgemock.Pass())
 		u = u.judgedAt(mock.URL, script.Healthy("s"))
 		u.try("judge", "s").exits(exitFailed).warns("queued for a retry")
-		u.run("judge", "--queued")
+		u.run("judge", "--queued").warns("no queued run is due", "1 session queued for a retry")
 		equal(t, u.runModes(), "deep_failed")
 
-		u.db.Exec(t, `UPDATE river_job SET scheduled_at = created_at`) // an hour later
+		u.skipTheWait()
 		u.scan("logs")
 		equal(t, len(mock.Requests()), 1) // a scan sends nothing without judge.auto
-		u.run("judge", "--queued")
+		u.run("judge", "--queued").prints("Judged by")
 		equal(t, u.runModes(), "deep_success")
 	})
 }

@@ -38,7 +38,9 @@ func (a *app) prepareBatch(ctx context.Context, p *pipeline.Pipeline, batch pipe
 	if err != nil || sessions == 0 {
 		return err
 	}
-	if len(batch.Keys) == 1 && p.CheckJudge() == nil {
+	if due, _ := batch.Backlog(); due > 0 && len(batch.Keys) > 0 {
+		a.warn("the queue holds %s from other commands, which this one works too", terminal.Count(due, "session"))
+	} else if len(batch.Keys) == 1 && p.CheckJudge() == nil {
 		return nil // the notice before the call says it all
 	}
 	return a.announceBatch(ctx, sessions, tokens)
@@ -58,28 +60,37 @@ func (a *app) announceBatch(ctx context.Context, sessions, tokens int) error {
 	return a.askConsent(ctx, a.settings.JudgeNeed(consent.JudgeSend))
 }
 
-// warnOfJudgements names each cause once, and fails if a session has no verdict.
+// warnOfJudgements names each cause once, and fails if a session that was asked for has no verdict.
 func (a *app) warnOfJudgements(ctx context.Context, judgements []pipeline.Judgement) error {
 	var notes []string
 	keys := map[string][]string{}
 	var failure error
 	var retries []time.Time
+	held := 0
 	for _, j := range judgements {
 		var note string
 		switch {
 		case j.Run.Mode != scored.DeepSuccess:
-			note, failure = fmt.Sprintf("%s: %s", j.Run.Mode, *j.Run.Cause), errReported
+			if note = fmt.Sprintf("%s: %s", j.Run.Mode, *j.Run.Cause); !j.Unasked {
+				failure = errReported
+			}
 		case j.Reused:
 			note = "already judged by this model, so not sent again; --force does that"
 		case j.Run.Truncation != nil && len(judgements) > 1:
 			note = "the judge saw a truncated transcript"
+		case j.Unasked:
+			note = "was in the queue, and is now judged"
 		default:
 			continue
 		}
 		if keys[note] = append(keys[note], j.Key); len(keys[note]) == 1 {
 			notes = append(notes, note)
 		}
-		if !j.RetryAt.IsZero() {
+		switch {
+		case j.RetryAt.IsZero():
+		case j.Run.Mode == scored.DeepUnavailable:
+			held++
+		default:
 			retries = append(retries, j.RetryAt)
 		}
 	}
@@ -91,11 +102,18 @@ func (a *app) warnOfJudgements(ctx context.Context, judgements []pipeline.Judgem
 		}
 		a.warn("%s: %s", names, note)
 	}
+	if held > 0 {
+		a.warn("%s held back in the queue; \"vitals judge --queued%s\" tries again", terminal.Count(held, "session"), a.out.Flags)
+	}
+	a.warnOfRetries(retries)
+	return failure
+}
+
+func (a *app) warnOfRetries(retries []time.Time) {
 	if len(retries) > 0 {
 		a.warn("%s queued for a retry from %s on; \"vitals judge --queued%s\" runs what is due",
 			terminal.Count(len(retries), "session"), slices.MinFunc(retries, time.Time.Compare).Local().Format("15:04"), a.out.Flags)
 	}
-	return failure
 }
 
 func (a *app) namesOf(ctx context.Context, keys []string) (string, error) {
@@ -122,9 +140,16 @@ func (a *app) judgeIdle(ctx context.Context, p *pipeline.Pipeline) error {
 		return nil
 	}
 	batch, err := p.SampleIdle(ctx)
+	if err == nil {
+		batch, err = p.WithBacklog(ctx, batch)
+	}
 	if err != nil {
 		a.warn("judge.auto is not running: %v", err)
 		return ctx.Err()
+	}
+	if due, later := batch.Backlog(); due == 0 && len(later) > 0 {
+		a.warn("judge.auto picks no more sessions until its last ones have been tried again")
+		a.warnOfRetries(later)
 	}
 	if sessions, tokens, err := p.Estimate(ctx, batch); err != nil {
 		return err

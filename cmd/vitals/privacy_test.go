@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/vitals/vitals/internal/testenv"
+	"github.com/vitals/vitals/internal/testenv/judgemock"
 	"github.com/vitals/vitals/internal/testenv/script"
 )
 
@@ -102,6 +103,21 @@ func TestStricterRedactionLeavesNoTraceOfWhatWasStored(t *testing.T) {
 		equal(t, strings.Contains(u.everyByte(), "acme-52114"), true)
 		equal(t, u.with(`VITALS_REDACT_PATTERNS=acme-\d{4,6}`).scan("log").Changed, 1)
 		equal(t, strings.Contains(u.everyByte(), "acme-52114"), false)
+	})
+}
+
+func TestStricterRedactionLeavesNoTraceInAVerdict(t *testing.T) {
+	t.Parallel()
+	onBothEngines(t, func(t *testing.T, u *user) {
+		mock := judgemock.New(t, judgemock.Goal("fail", "Billed acme-52114 twice"), judgemock.Pass())
+		u = u.judgedAt(mock.URL, script.Healthy("s").Agent("Billed acme-52114 twice"), script.Healthy("untouched"))
+		u.run("judge", "s", "--json").prints("acme-52114")
+		u.run("judge", "untouched")
+		u = u.with(`VITALS_REDACT_PATTERNS=acme-\d{4,6}`)
+		u.scan("logs")
+		equal(t, strings.Contains(u.everyByte(), "acme-52114"), false)
+		u.run("show", "s").omits("gone on")
+		u.run("show", "untouched").prints("Judged by")
 	})
 }
 

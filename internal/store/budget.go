@@ -20,10 +20,30 @@ const (
 // ErrOverBudget is wrapped by the error for a call that today's budget doesn't cover.
 var ErrOverBudget = errors.New("the judge's budget for today is used up")
 
+// NextBudget returns when the next day's budget begins.
+func NextBudget() time.Time { return time.Now().Truncate(day).Add(day) }
+
+// A PausedError refuses a call to an endpoint that has asked to be left alone.
+type PausedError struct{ Until time.Time }
+
+func (e *PausedError) Error() string {
+	return "the endpoint asked for no calls until " + e.Until.UTC().Format("Jan 2 15:04 UTC")
+}
+
+// PauseCalls keeps all workers from calling an endpoint. It never shortens a pause.
+func (s *Store) PauseCalls(ctx context.Context, endpoint string, until time.Time) error {
+	_, err := s.writer.ExecContext(ctx, `
+		INSERT INTO judge_pauses (endpoint, ends_at) VALUES ($1, $2)
+		ON CONFLICT (endpoint) DO UPDATE SET ends_at = $2 WHERE judge_pauses.ends_at < $2`, endpoint, until.UnixMilli())
+	return err
+}
+
 // Limits bound the calls to the judge of all workers together.
 type Limits struct {
 	DailyCalls, DailyTokens     int
 	CallsPerMinute, Concurrency int
+	// Endpoint is the one whose pause holds.
+	Endpoint string
 }
 
 // Spend is what the judge has used since midnight UTC.
@@ -38,10 +58,16 @@ func spentToday(ctx context.Context, db querier) (spend Spend, err error) {
 	return spend, err
 }
 
+// A Reservation is a booked call. It must be settled or released.
+type Reservation struct {
+	store *Store
+	id    string
+}
+
 // ReserveCall books a call of up to so many tokens for a worker that has
 // announced itself. It waits for the rate and concurrency limits, and fails with
-// ErrOverBudget. settle must be called with the tokens that the call used.
-func (s *Store) ReserveCall(ctx context.Context, limits Limits, worker string, tokens int) (settle func(tokens int) error, err error) {
+// ErrOverBudget or a *PausedError.
+func (s *Store) ReserveCall(ctx context.Context, limits Limits, worker string, tokens int) (*Reservation, error) {
 	id := rand.Text()
 	for {
 		var wait time.Duration
@@ -57,7 +83,7 @@ func (s *Store) ReserveCall(ctx context.Context, limits Limits, worker string, t
 			return nil, err
 		}
 		if wait == 0 {
-			return func(used int) error { return s.settleCall(context.WithoutCancel(ctx), id, used) }, nil
+			return &Reservation{s, id}, nil
 		}
 		select {
 		case <-ctx.Done():
@@ -73,6 +99,12 @@ func (s *Store) waitForCall(ctx context.Context, tx *sql.Tx, limits Limits, toke
 		return 0, err
 	}
 	now := time.Now()
+	pauses, err := column[int64](ctx, tx, `SELECT ends_at FROM judge_pauses WHERE endpoint = $1 AND ends_at > $2`, limits.Endpoint, now.UnixMilli())
+	if err != nil {
+		return 0, err
+	} else if len(pauses) > 0 {
+		return 0, &PausedError{time.UnixMilli(pauses[0])}
+	}
 	running, err := s.runningCalls(ctx, tx, now)
 	if err != nil {
 		return 0, err
@@ -117,10 +149,17 @@ func (s *Store) runningCalls(ctx context.Context, tx *sql.Tx, now time.Time) (in
 	return running, err
 }
 
-func (s *Store) settleCall(ctx context.Context, id string, tokens int) error {
-	if _, err := s.writer.ExecContext(ctx, `UPDATE judge_calls SET tokens = $2, worker = NULL WHERE id = $1`, id, tokens); err != nil {
+// Settle records the tokens that the call used.
+func (r *Reservation) Settle(ctx context.Context, tokens int) error {
+	if _, err := r.store.writer.ExecContext(ctx, `UPDATE judge_calls SET tokens = $2, worker = NULL WHERE id = $1`, r.id, tokens); err != nil {
 		return fmt.Errorf("record the judge's tokens: %w", err)
 	}
-	_, err := s.writer.ExecContext(ctx, `DELETE FROM judge_calls WHERE started_at < $1`, time.Now().Add(-callRetention).UnixMilli())
+	_, err := r.store.writer.ExecContext(ctx, `DELETE FROM judge_calls WHERE started_at < $1`, time.Now().Add(-callRetention).UnixMilli())
+	return err
+}
+
+// Release gives a call that sent nothing back to the budget and the rate.
+func (r *Reservation) Release(ctx context.Context) error {
+	_, err := r.store.writer.ExecContext(ctx, `DELETE FROM judge_calls WHERE id = $1`, r.id)
 	return err
 }

@@ -20,11 +20,11 @@ func TestACallWaitsForTheRateAndStopsAtTheBudget(t *testing.T) {
 		defer s.Close()
 		limits := store.Limits{DailyCalls: 100, DailyTokens: 1000, CallsPerMinute: 2, Concurrency: 9}
 		call := func(ctx context.Context, reserved, used int) error {
-			settle, err := s.ReserveCall(ctx, limits, "worker", reserved)
+			reservation, err := s.ReserveCall(ctx, limits, "worker", reserved)
 			if err != nil {
 				return err
 			}
-			return settle(used)
+			return reservation.Settle(ctx, used)
 		}
 		if err := errors.Join(call(t.Context(), 900, 300), call(t.Context(), 700, 300)); err != nil {
 			t.Fatalf("only the tokens that were used should count: %v", err)

@@ -68,6 +68,7 @@ func (s *Store) SaveDraw(ctx context.Context, tx *sql.Tx, d Draw) error {
 				SELECT key, revision, ` + p.add(chance) + `, FALSE FROM sessions WHERE key IN ` + addList(&p, keys) + `
 				ON CONFLICT (session_key) DO UPDATE SET
 					chance = CASE WHEN chances.revision = excluded.revision THEN 1 - (1 - chances.chance) * (1 - excluded.chance) ELSE excluded.chance END,
+					earlier = CASE WHEN chances.revision = excluded.revision THEN chances.chance ELSE 0 END,
 					picked = chances.picked AND chances.revision = excluded.revision,
 					revision = excluded.revision`
 			if _, err := tx.ExecContext(ctx, query, p...); err != nil {
@@ -75,9 +76,37 @@ func (s *Store) SaveDraw(ctx context.Context, tx *sql.Tx, d Draw) error {
 			}
 		}
 	}
-	for keys := range slices.Chunk(d.Picked, maxListArgs) {
+	return setPicked(ctx, tx, d.Picked, true)
+}
+
+// CutDraw corrects the latest draw for the picks that were withdrawn unsent.
+// They are picked no more, and every chance of the round shrinks by their share.
+func (s *Store) CutDraw(ctx context.Context, d Draw, unsent []string) error {
+	if len(d.Picked) == 0 || len(unsent) == 0 {
+		return nil
+	}
+	sentShare := 1 - float64(len(unsent))/float64(len(d.Picked))
+	return s.InTx(ctx, func(tx *sql.Tx) error {
+		if err := s.engine.lockNames(ctx, tx, []string{"chances"}); err != nil {
+			return err
+		}
+		for chance, all := range d.Chances {
+			for keys := range slices.Chunk(all, maxListArgs) {
+				var p params
+				query := `UPDATE chances SET chance = 1 - (1 - earlier) * ` + p.add(1-chance*sentShare) + ` WHERE session_key IN ` + addList(&p, keys)
+				if _, err := tx.ExecContext(ctx, query, p...); err != nil {
+					return fmt.Errorf("correct the chances of a sample: %w", err)
+				}
+			}
+		}
+		return setPicked(ctx, tx, unsent, false)
+	})
+}
+
+func setPicked(ctx context.Context, tx *sql.Tx, all []string, picked bool) error {
+	for keys := range slices.Chunk(all, maxListArgs) {
 		var p params
-		query := `UPDATE chances SET picked = TRUE WHERE session_key IN ` + addList(&p, keys)
+		query := `UPDATE chances SET picked = ` + p.add(picked) + ` WHERE session_key IN ` + addList(&p, keys)
 		if _, err := tx.ExecContext(ctx, query, p...); err != nil {
 			return fmt.Errorf("save a sample: %w", err)
 		}

@@ -109,7 +109,7 @@ func (s *Store) Save(ctx context.Context, tx *sql.Tx, batch []*Incoming) ([]Save
 
 func save(ctx context.Context, tx batchTx, in *Incoming) (key string, change Change, err error) {
 	var keys []string
-	closest := unrelated
+	closest, storedRules := unrelated, ""
 	err = eachRow(ctx, tx, `
 		SELECT s.key, s.revision, coalesce(s.started_at, 0), s.model, t.origin, t.rules, t.opening, t.outline, t.skeleton
 		FROM sessions s JOIN transcripts t ON t.session_key = s.key
@@ -121,7 +121,7 @@ func save(ctx context.Context, tx batchTx, in *Incoming) (key string, change Cha
 			var l lineage
 			err := rows.Scan(append([]any{&candidate}, l.fields()...)...)
 			if relation := in.lineage.relationTo(l); relation > closest {
-				key, closest = candidate, relation
+				key, closest, storedRules = candidate, relation, l.rules
 			}
 			keys = append(keys, candidate)
 			return err
@@ -130,6 +130,13 @@ func save(ctx context.Context, tx batchTx, in *Incoming) (key string, change Cha
 		return "", 0, err
 	}
 
+	if closest > older && storedRules != in.lineage.rules {
+		// What the judge said of another revision can quote what the new rules take out.
+		_, err := tx.ExecContext(ctx, `DELETE FROM runs WHERE session_key = $1 AND run_mode <> 'deterministic' AND revision <> $2`, key, in.lineage.revision)
+		if err != nil {
+			return "", 0, err
+		}
+	}
 	switch closest {
 	case same:
 		return key, Unchanged, noteReading(ctx, tx, key, in)

@@ -46,8 +46,8 @@ type Usage struct {
 }
 
 // A Gate is asked before each call, and its error ends the run with nothing
-// sent. done is told what the call used.
-type Gate func(ctx context.Context, r *Request) (done func(Usage), err error)
+// sent. done is told what the call used, and how it failed if it did.
+type Gate func(ctx context.Context, r *Request) (done func(Usage, *Failure), err error)
 
 // An Outcome is what came of a run. It is filled in after an error too.
 type Outcome struct {
@@ -123,7 +123,8 @@ func (c *Client) call(
 	started := time.Now()
 	outcome.Calls, outcome.Truncation = outcome.Calls+1, r.Truncation
 	defer func() {
-		done(used)
+		f, _ := errors.AsType[*Failure](err)
+		done(used, f)
 		outcome.Usage = Usage{outcome.Usage.Input + used.Input, outcome.Usage.Output + used.Output}
 		outcome.Duration += time.Since(started)
 	}()

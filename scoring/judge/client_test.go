@@ -48,7 +48,9 @@ func serve(t *testing.T, path string, respond func(body string) (status int, res
 	return e
 }
 
-func open(context.Context, *Request) (func(Usage), error) { return func(Usage) {}, nil }
+func open(context.Context, *Request) (func(Usage, *Failure), error) {
+	return func(Usage, *Failure) {}, nil
+}
 
 func (e *endpointUnderTest) judge(t *testing.T, r *Request) (outcome Outcome, err error) {
 	t.Helper()
@@ -66,6 +68,9 @@ func TestPreviewIsTheExactRequest(t *testing.T) {
 	outcome, err := e.judge(t, r)
 	if err != nil || e.bodies[0] != string(preview) || outcome.Usage != (Usage{70, 7}) || outcome.Calls != 1 {
 		t.Fatalf("%+v, %v\nsent     %s\npreview  %s", outcome, err, e.bodies[0], preview)
+	}
+	if share := float64(r.Bytes) / float64(len(preview)); share < 0.85 || share > 1 {
+		t.Errorf("%d bytes are announced for a request of %d", r.Bytes, len(preview))
 	}
 	contains(t, e.bodies[0], `"temperature":0`, `"max_tokens":900`, `"type":"json_schema"`)
 	if schema := e.bodies[0][strings.Index(e.bodies[0], `"schema"`):]; strings.Index(schema, `"reason"`) > strings.Index(schema, `"verdict"`) {
@@ -150,6 +155,15 @@ func TestAnAnswerThatFillsTheContextIsAskedForWithLessTranscript(t *testing.T) {
 	}
 }
 
+func TestAnAnswerLimitThatFillsTheContextIsNamed(t *testing.T) {
+	t.Parallel()
+	e := serve(t, "/v1", func(string) (int, string) {
+		return 400, `{"message":"'max_tokens' is too large: 900. This model's maximum context length is 1024 tokens"}`
+	})
+	_, err := e.judge(t, requestFor(t, shortSession, 8000))
+	contains(t, fmt.Sprint(err), "900 tokens", "lower judge.answer_tokens")
+}
+
 func reasonOf(err error) Reason {
 	if f, ok := errors.AsType[*Failure](err); ok {
 		return f.Reason
@@ -186,6 +200,8 @@ func TestOddResponses(t *testing.T) {
 		{200, `{"error":{"message":"upstream is down"}}`, NoAnswer},
 		{200, `{"choices":[{"message":{"content":null},"finish_reason":"content_filter"}]}`, Refused},
 		{200, strings.Repeat(" ", maxResponseBytes+1), InvalidAnswer},
+		{200, `{"error":{"code":429,"message":"slow down"}}`, RateLimited},
+		{200, `{"error":{"code":"502"}}`, ServerError},
 		{404, `{"error":"no such model"}`, BadRequest},
 		{429, `{"error":{"code":"insufficient_quota"}}`, Unauthorized},
 		{502, "<html>Bad Gateway</html>", ServerError},
@@ -216,7 +232,7 @@ func TestAClosedGateSendsNothing(t *testing.T) {
 	t.Parallel()
 	e, closed := serve(t, "/v1", func(string) (int, string) { return 200, goodAnswer }), errors.New("closed")
 	var outcome Outcome
-	err := e.Judge(t.Context(), requestFor(t, shortSession, 8000), func(context.Context, *Request) (func(Usage), error) { return nil, closed }, &outcome)
+	err := e.Judge(t.Context(), requestFor(t, shortSession, 8000), func(context.Context, *Request) (func(Usage, *Failure), error) { return nil, closed }, &outcome)
 	if !errors.Is(err, closed) || outcome.Calls != 0 || len(e.bodies) != 0 {
 		t.Errorf("%+v, %v", outcome, err)
 	}

@@ -41,6 +41,8 @@ type Failure struct {
 	Cause string
 	// RetryAfter is how long the endpoint asked to be left alone, or 0.
 	RetryAfter time.Duration
+	// Unsent is set where no connection was made, so nothing left the machine.
+	Unsent bool
 
 	// stoppedAt is the length in tokens of an answer cut off short of its limit, or 0.
 	stoppedAt int
@@ -58,10 +60,12 @@ func failure(reason Reason, format string, args ...any) *Failure {
 	return &Failure{Reason: reason, Cause: fmt.Sprintf(format, args...)}
 }
 
-func (c *Client) transportFailure(ctx context.Context, err error) *Failure {
+func (c *Client) transportFailure(ctx context.Context, err error) (f *Failure) {
 	host := c.url.Host
 	_, isDNS := errors.AsType[*net.DNSError](err)
 	_, isTLS := errors.AsType[*tls.CertificateVerificationError](err)
+	op, isOp := errors.AsType[*net.OpError](err)
+	defer func() { f.Unsent = isDNS || isTLS || isOp && (op.Op == "dial" || op.Op == "proxyconnect") }()
 	switch {
 	case ctx.Err() != nil:
 		return failure(Interrupted, "vitals stopped before the judge had answered")
@@ -105,7 +109,8 @@ func (c *Client) statusFailure(x *exchange) *Failure {
 	case code == http.StatusTooManyRequests:
 		f = failure(RateLimited, "the endpoint's rate limit was reached (%s)", status)
 	case code == http.StatusRequestEntityTooLarge || containsAny(body, contextComplaints...):
-		f = failure(ContextTooLong, "even the shortest transcript is too long for the model's context (%s)", status)
+		f = failure(ContextTooLong, "the model's context can't hold even the shortest transcript and an answer of %d tokens (%s); "+
+			"lower judge.answer_tokens, or raise the server's context size", c.endpoint.AnswerTokens, status)
 	case code >= 500 || code == http.StatusRequestTimeout:
 		f = failure(ServerError, "the endpoint failed (%s)", status)
 	case code == http.StatusNotFound:

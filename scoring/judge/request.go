@@ -37,7 +37,7 @@ type Truncation struct {
 type Request struct {
 	// Tokens estimates the size of the prompt, on the high side.
 	Tokens int
-	// Bytes is the size of the fenced transcript.
+	// Bytes is the size of the prompt: the instructions, the schema and the transcript.
 	Bytes int
 	// Redactions counts the secrets that were taken out of what is sent.
 	Redactions int
@@ -219,7 +219,7 @@ func (src *source) assemble(blocks []*block) *Request {
 		r.Truncation = &t
 	}
 	r.message = userMessage(transcript.String(), r.Truncation)
-	r.Bytes = len(r.message)
+	r.Bytes = len(instructions) + len(answerSchema) + len(r.message)
 	r.Tokens, r.Redactions = estimateTokens(instructions+string(answerSchema)+r.message), redact.Count(r.message)
 	return r
 }

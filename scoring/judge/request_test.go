@@ -72,7 +72,7 @@ func TestHalvingKeepsAboutHalfOfTheTranscript(t *testing.T) {
 	t.Parallel()
 	for _, budget := range []int{2500, 4000, 24_000} {
 		r := requestFor(t, shortSession+"\n2000x $ ls {i} -> file{i}", budget)
-		if share := float64(r.halved().Bytes) / float64(r.Bytes); share < 0.4 || share > 0.6 {
+		if share := float64(len(r.halved().message)) / float64(len(r.message)); share < 0.4 || share > 0.6 {
 			t.Errorf("%.2f is left of a request for %d tokens", share, budget)
 		}
 	}

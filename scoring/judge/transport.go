@@ -6,6 +6,8 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -66,8 +68,27 @@ func (x *exchange) Do(made *http.Request) (*http.Response, error) {
 	if x.status, x.header = response.StatusCode, response.Header; len(x.received) > maxResponseBytes {
 		return nil, errTooLarge
 	}
+	if x.status == http.StatusOK {
+		x.status = statusWithin(x.received)
+	}
 	response.Body = io.NopCloser(bytes.NewReader(essentials(x.received)))
 	return response, nil
+}
+
+// statusWithin returns the status that the body of a 200 stands for. A gateway
+// that has sent its header already can report a failure only there.
+func statusWithin(body []byte) int {
+	var said struct {
+		Error struct {
+			Code jsontext.Value `json:"code"`
+		} `json:"error"`
+	}
+	if json.Unmarshal(body, &said, lenient) == nil {
+		if code, _ := strconv.Atoi(strings.Trim(string(said.Error.Code), `"`)); code >= 400 && code < 600 {
+			return code
+		}
+	}
+	return http.StatusOK
 }
 
 // essentials keeps only the members that are read. Servers give the others

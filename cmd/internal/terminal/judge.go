@@ -21,14 +21,23 @@ var gradeBands = map[verdict.Grade]scoring.Band{
 // Payload describes what a request holds.
 func Payload(r *judge.Request) string {
 	extent := "not truncated"
-	if r.Truncation != nil {
-		extent = "truncated to " + truncationText(r.Truncation)
+	if t := r.Truncation; t != nil && t.EventsSent < t.EventsTotal {
+		extent = "truncated to " + truncationText(t)
+	} else if t != nil {
+		extent = "truncated: " + truncationText(t)
 	}
 	return fmt.Sprintf("%s bytes, about %s, %s, %s", grouped(r.Bytes), Count(r.Tokens, "token"), Count(r.Redactions, "redaction"), extent)
 }
 
 func truncationText(t *judge.Truncation) string {
-	return fmt.Sprintf("%s of %s (%s shortened)", grouped(t.EventsSent), Count(t.EventsTotal, "event"), grouped(t.EventsShortened))
+	events := Count(t.EventsTotal, "event")
+	switch {
+	case t.EventsSent == t.EventsTotal:
+		return fmt.Sprintf("every event, but %s of %s only in part", grouped(t.EventsShortened), grouped(t.EventsTotal))
+	case t.EventsShortened == 0:
+		return grouped(t.EventsSent) + " of " + events
+	}
+	return fmt.Sprintf("%s of %s, %s only in part", grouped(t.EventsSent), events, grouped(t.EventsShortened))
 }
 
 // deepRuns prints the verdict, and any later run that came to nothing.

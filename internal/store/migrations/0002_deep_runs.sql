@@ -22,10 +22,17 @@ CREATE TABLE judge_calls (
 );
 CREATE INDEX judge_calls_by_time ON judge_calls (started_at);
 
+-- Until when an endpoint has asked, with Retry-After, to get no calls.
+CREATE TABLE judge_pauses (
+    endpoint TEXT PRIMARY KEY,
+    ends_at  BIGINT NOT NULL
+);
+
 -- The chance that sampling has given a revision of being picked, over all draws.
 CREATE TABLE chances (
     session_key TEXT PRIMARY KEY REFERENCES sessions (key) ON DELETE CASCADE,
     revision    TEXT NOT NULL,
     chance      DOUBLE PRECISION NOT NULL,
+    earlier     DOUBLE PRECISION NOT NULL DEFAULT 0, -- before the latest draw, which can be cut short
     picked      BOOLEAN NOT NULL
 );

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/vitals/vitals/internal/config"
 	"github.com/vitals/vitals/internal/consent"
@@ -54,6 +55,8 @@ func (j *Judge) Version() store.JudgeVersion {
 type Unavailable struct {
 	Reason string
 	Cause  error
+	// Until is when the obstacle ends by itself. It is zero for one that won't.
+	Until time.Time
 }
 
 func (u *Unavailable) Error() string { return u.Cause.Error() }
@@ -63,16 +66,16 @@ func (u *Unavailable) Error() string { return u.Cause.Error() }
 func (j *Judge) Check(inBackground bool) error {
 	switch endpoint := j.settings.Judge; {
 	case endpoint.BaseURL == "":
-		return &Unavailable{"no_endpoint", errors.New("no judge endpoint is set; set VITALS_JUDGE_BASE_URL and VITALS_JUDGE_MODEL")}
+		return &Unavailable{Reason: "no_endpoint", Cause: errors.New("no judge endpoint is set; set VITALS_JUDGE_BASE_URL and VITALS_JUDGE_MODEL")}
 	case endpoint.Model == "":
-		return &Unavailable{"no_endpoint", errors.New("no judge model is set; set VITALS_JUDGE_MODEL")}
+		return &Unavailable{Reason: "no_endpoint", Cause: errors.New("no judge model is set; set VITALS_JUDGE_MODEL")}
 	}
 	err := consent.Check(j.settings.Root, j.settings.JudgeNeed(consent.JudgeSend))
 	if err == nil && inBackground {
 		err = consent.Check(j.settings.Root, j.settings.JudgeNeed(consent.JudgeAuto))
 	}
 	if err != nil {
-		return &Unavailable{"no_consent", err}
+		return &Unavailable{Reason: "no_consent", Cause: err}
 	}
 	return nil
 }
@@ -106,8 +109,8 @@ func (j *Judge) Ask(ctx context.Context, s *redact.Session, inBackground bool, o
 		return err
 	}
 	var announced *judge.Request
-	gate := func(ctx context.Context, r *judge.Request) (func(judge.Usage), error) {
-		settle, err := j.admit(ctx, r, inBackground)
+	gate := func(ctx context.Context, r *judge.Request) (func(judge.Usage, *judge.Failure), error) {
+		reservation, err := j.admit(ctx, r, inBackground)
 		if err != nil {
 			return nil, err
 		}
@@ -115,26 +118,44 @@ func (j *Judge) Ask(ctx context.Context, s *redact.Session, inBackground bool, o
 			announced = r
 			j.OnSend(s.Content().ID, r)
 		}
-		// If this fails, the reservation stays spent, which errs on the safe side.
-		return func(used judge.Usage) { _ = settle(used.Input + used.Output) }, nil
+		return func(used judge.Usage, f *judge.Failure) { j.settle(context.WithoutCancel(ctx), reservation, used, f) }, nil
 	}
 	return j.client.Judge(ctx, request, gate, outcome)
 }
 
-func (j *Judge) admit(ctx context.Context, r *judge.Request, inBackground bool) (settle func(tokens int) error, err error) {
+func (j *Judge) destination() string { return j.settings.JudgeNeed(consent.JudgeSend).Destination }
+
+func (j *Judge) admit(ctx context.Context, r *judge.Request, inBackground bool) (*store.Reservation, error) {
 	if err := j.Check(inBackground); err != nil {
 		return nil, err
 	}
 	c := j.settings.Judge
-	limits := store.Limits{DailyCalls: c.DailyCalls, DailyTokens: c.DailyTokens, CallsPerMinute: c.CallsPerMinute, Concurrency: c.Concurrency}
-	settle, err = j.store.ReserveCall(ctx, limits, j.worker, r.Tokens+c.AnswerTokens)
-	if errors.Is(err, store.ErrOverBudget) {
-		return nil, &Unavailable{"no_budget", err}
+	limits := store.Limits{
+		DailyCalls: c.DailyCalls, DailyTokens: c.DailyTokens, CallsPerMinute: c.CallsPerMinute, Concurrency: c.Concurrency, Endpoint: j.destination(),
+	}
+	reservation, err := j.store.ReserveCall(ctx, limits, j.worker, r.Tokens+c.AnswerTokens)
+	if paused, ok := errors.AsType[*store.PausedError](err); ok {
+		return nil, &Unavailable{Reason: "paused", Cause: err, Until: paused.Until}
+	} else if errors.Is(err, store.ErrOverBudget) {
+		return nil, &Unavailable{Reason: "no_budget", Cause: err, Until: store.NextBudget()}
 	} else if err != nil {
 		return nil, fmt.Errorf("reserve the judge's budget: %w", err)
 	}
 	if err := j.Check(inBackground); err != nil { // consent can be revoked during the wait
-		return nil, errors.Join(err, settle(0))
+		return nil, errors.Join(err, reservation.Release(context.WithoutCancel(ctx)))
 	}
-	return settle, nil
+	return reservation, nil
+}
+
+// settle ignores the store's errors: the reservation then stays spent, which
+// errs on the safe side, and the job itself still waits for Retry-After.
+func (j *Judge) settle(ctx context.Context, reservation *store.Reservation, used judge.Usage, f *judge.Failure) {
+	if f != nil && f.Unsent {
+		_ = reservation.Release(ctx)
+		return
+	}
+	if f != nil && f.IsPassing() && f.RetryAfter > 0 { // first, since settling lets the next call start
+		_ = j.store.PauseCalls(ctx, j.destination(), time.Now().Add(f.RetryAfter))
+	}
+	_ = reservation.Settle(ctx, used.Input+used.Output)
 }

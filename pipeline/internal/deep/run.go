@@ -2,6 +2,7 @@ package deep
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/vitals/vitals/internal/scored"
@@ -37,8 +38,14 @@ func (j *Judge) RunOf(outcome judge.Outcome, err error) scored.Run {
 // RetryDelay says how long to wait after so many tries ended in err. It is 0
 // where trying again is of no use.
 func RetryDelay(err error, tries int) time.Duration {
+	if tries > len(retryDelays) {
+		return 0
+	}
+	if unavailable, ok := errors.AsType[*Unavailable](err); ok && !unavailable.Until.IsZero() {
+		return max(time.Until(unavailable.Until), time.Millisecond)
+	}
 	failure, ok := errors.AsType[*judge.Failure](err)
-	if !ok || !failure.IsPassing() || tries > len(retryDelays) {
+	if !ok || !failure.IsPassing() {
 		return 0
 	}
 	return max(failure.RetryAfter, retryDelays[max(tries-1, 0)])
@@ -49,4 +56,13 @@ func RetryDelay(err error, tries int) time.Duration {
 func IsEndpointDown(err error) bool {
 	failure, ok := errors.AsType[*judge.Failure](err)
 	return ok && failure.Reason != judge.Interrupted && (failure.IsPassing() || failure.Reason == judge.TimedOut)
+}
+
+// IsLasting reports whether err is not retried, and may well meet every other
+// session too. A wrong key, model or address does.
+func IsLasting(err error) bool {
+	failure, ok := errors.AsType[*judge.Failure](err)
+	return ok && slices.Contains([]judge.Reason{
+		judge.Unauthorized, judge.BadRequest, judge.Redirected, judge.NoAnswer, judge.ContextTooLong, judge.TimedOut,
+	}, failure.Reason)
 }

@@ -148,11 +148,20 @@ func (q *Queue) DrainUntil(ctx context.Context, name string, horizon func() time
 	return nil
 }
 
-// HasUnfinished reports whether the named queue holds a job that is yet to end.
-func (q *Queue) HasUnfinished(ctx context.Context, name string) (bool, error) {
+// Unfinished returns the oldest jobs of the named queues that are yet to end.
+func (q *Queue) Unfinished(ctx context.Context, names ...string) ([]*rivertype.JobRow, error) {
+	const most = 10_000 // that River lists at once
 	states := []rivertype.JobState{rivertype.JobStateAvailable, rivertype.JobStateScheduled, rivertype.JobStateRunning}
-	unfinished, err := q.JobList(ctx, river.NewJobListParams().Queues(name).States(states...).First(1))
-	return err == nil && len(unfinished.Jobs) > 0, err
+	unfinished, err := q.JobList(ctx, river.NewJobListParams().Queues(names...).States(states...).First(most))
+	if err != nil {
+		return nil, fmt.Errorf("read the queue: %w", err)
+	}
+	return unfinished.Jobs, nil
+}
+
+// RunsElsewhere reports whether another process is working a job.
+func (q *Queue) RunsElsewhere(job *rivertype.JobRow) bool {
+	return job.State == rivertype.JobStateRunning && len(job.AttemptedBy) > 0 && job.AttemptedBy[len(job.AttemptedBy)-1] != q.ID()
 }
 
 // LastFailure returns the error of the last job that failed in this process, or "".
