@@ -4,12 +4,12 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/vitals/vitals/scoring"
 	"github.com/vitals/vitals/scoring/session"
 	"github.com/vitals/vitals/scoring/verdict"
 )
@@ -29,17 +29,6 @@ const (
 
 // Fields lists the fields.
 var Fields = []Field{ByModel, ByAgent, ByProject, ByTool, ByTag}
-
-// sql returns the field's value for the canonical view c, and the join that it needs.
-func (f Field) sql() (value, join string) {
-	switch f {
-	case ByModel, ByAgent, ByProject:
-		return "c." + string(f), ""
-	case ByTool, ByTag:
-		return "facet.value", "JOIN facets facet ON facet.session_key = c.key AND facet.kind = '" + string(f) + "'"
-	}
-	return "substr(c.key, 1, 0)", "" // PostgreSQL won't group by a constant
-}
 
 // A Cell sums up the sessions that have one value of a field, on one day.
 type Cell struct {
@@ -72,87 +61,181 @@ type Usage struct {
 	Logs int
 }
 
-// usageColumns sums up the sessions of a table named u.
-const usageColumns = `
-	sum(u.input_tokens + u.output_tokens + u.cache_read_tokens + u.cache_write_tokens), count(u.cost_usd), coalesce(sum(u.cost_usd), 0),
-	count(*) FILTER (WHERE u.cost_usd IS NULL AND u.input_tokens + u.output_tokens > 0),
-	coalesce(sum(u.input_tokens) FILTER (WHERE u.cost_usd IS NULL), 0), coalesce(sum(u.output_tokens) FILTER (WHERE u.cost_usd IS NULL), 0),
-	coalesce(sum(u.cache_read_tokens) FILTER (WHERE u.cost_usd IS NULL), 0), coalesce(sum(u.cache_write_tokens) FILTER (WHERE u.cost_usd IS NULL), 0),
-	count(*)`
-
-func (u *Usage) fields() []any {
-	t := &u.Uncosted
-	return []any{&u.Tokens, &u.Costed, &u.CostUSD, &u.Priceable, &t.Input, &t.Output, &t.CacheRead, &t.CacheWrite, &u.Logs}
+func (c *Cell) add(o *Cell) {
+	c.Sessions, c.Green, c.Yellow, c.Red = c.Sessions+o.Sessions, c.Green+o.Green, c.Yellow+o.Yellow, c.Red+o.Red
+	c.Sum, c.SumOfSquares = c.Sum+o.Sum, c.SumOfSquares+o.SumOfSquares
+	c.Deep, c.Failed, c.Unavailable = c.Deep+o.Deep, c.Failed+o.Failed, c.Unavailable+o.Unavailable
+	u, v := &c.Usage, &o.Usage
+	u.Tokens, u.Logs = u.Tokens+v.Tokens, u.Logs+v.Logs
+	u.Costed, u.CostUSD, u.Priceable = u.Costed+v.Costed, u.CostUSD+v.CostUSD, u.Priceable+v.Priceable
+	t, w := &u.Uncosted, &v.Uncosted
+	t.Input, t.Output, t.CacheRead, t.CacheWrite = t.Input+w.Input, t.Output+w.Output, t.CacheRead+w.CacheRead, t.CacheWrite+w.CacheWrite
 }
 
-// dayIn returns the day of a session's last activity. Neither engine knows the
-// user's time zone, so the offsets of the last ten years are spelled out.
-func dayIn(zone *time.Location) string {
-	var cases strings.Builder
-	at := time.Now().AddDate(1, 0, 0).In(zone)
-	for oldest := at.AddDate(-11, 0, 0); ; {
-		start, _ := at.ZoneBounds()
-		_, offset := at.Zone()
-		if start.Before(oldest) {
-			return fmt.Sprintf("(c.active_at + CASE WHEN FALSE THEN 0%s ELSE %d END) / 86400000", cases.String(), 1000*offset)
-		}
-		fmt.Fprintf(&cases, " WHEN c.active_at >= %d THEN %d", start.UnixMilli(), 1000*offset)
-		at = start.Add(-time.Second)
+func usageOf(t session.Tokens, cost sql.NullFloat64) Usage {
+	u := Usage{Logs: 1, Tokens: t.Input + t.Output + t.CacheRead + t.CacheWrite}
+	if cost.Valid {
+		u.Costed, u.CostUSD = 1, cost.Float64
+	} else if t.Input+t.Output > 0 {
+		u.Priceable, u.Uncosted = 1, t
 	}
+	return u
 }
 
 // Cells sums up the selected sessions. Several cells can have the same value
 // and day; they add up.
+//
+// The joining and grouping is done here: SQLite groups by sorting, which takes
+// several times as long, and neither engine knows the user's time zone.
 func (s *Store) Cells(ctx context.Context, f Filter, by Field, zone *time.Location) ([]Cell, error) {
-	value, join := by.sql()
-	head := "SELECT " + value + ", " + dayIn(zone) + ", "
-	type query struct {
-		columns, from, condition string
-		fields                   func(*Cell) []any
-	}
-	own := query{
-		`c.model, count(*) FILTER (WHERE c.band = 'green'), count(*) FILTER (WHERE c.band = 'yellow'), count(*) FILTER (WHERE c.band = 'red'),
-		coalesce(sum(c.score), 0), coalesce(sum(c.score * c.score), 0), count(*) FILTER (WHERE c.run_mode = 'deep_success'), count(*),` +
-			strings.ReplaceAll(usageColumns, "u.", "c."),
-		`canonical c`, "",
-		func(c *Cell) []any {
-			return append([]any{&c.Model, &c.Green, &c.Yellow, &c.Red, &c.Sum, &c.SumOfSquares, &c.Deep, &c.Sessions}, c.Usage.fields()...)
-		},
-	}
-	queries := []query{{
-		`u.model,` + usageColumns,
-		`sessions u CROSS JOIN canonical c`,
-		`u.parent_id > '' AND substr(c.id, 1, 8) = substr(u.parent_id, 1, 8) AND c.id = u.parent_id AND c.agent = u.agent`,
-		func(c *Cell) []any { return append([]any{&c.Model}, c.Usage.fields()...) },
-	}, {
-		`c.model, count(DISTINCT c.key) FILTER (WHERE tried.run_mode = 'deep_failed'),
-		count(DISTINCT c.key) - count(DISTINCT c.key) FILTER (WHERE tried.run_mode = 'deep_failed')`,
-		`runs tried CROSS JOIN canonical c`,
-		`tried.cause IS NOT NULL AND c.key = tried.session_key AND c.revision = tried.revision AND c.run_mode = 'deterministic'`,
-		func(c *Cell) []any { return []any{&c.Model, &c.Failed, &c.Unavailable} },
-	}}
-	for _, own.condition = range keyRanges("c.key") {
-		queries = append(queries, own)
-	}
-
-	results := make([][]Cell, len(queries))
+	var (
+		own       map[string]*Cell
+		subagents map[string][]Cell
+		hasFailed map[string]bool
+		members   map[string]string
+	)
 	group, ctx := errgroup.WithContext(ctx)
-	for i, q := range queries {
-		group.Go(func() error {
-			var p params
-			text := head + q.columns + " FROM " + q.from + " " + join + " WHERE " + q.condition + " AND " + f.where(&p) + " GROUP BY 2, 1, 3"
-			return eachRow(ctx, s.reader, text, p, func(rows *sql.Rows) error {
-				var c Cell
-				err := rows.Scan(append([]any{&c.Value, &c.Day}, q.fields(&c)...)...)
-				results[i] = append(results[i], c)
-				return err
-			})
-		})
+	group.Go(func() (err error) { own, err = s.sessionCells(ctx, f, by, zone); return err })
+	group.Go(func() (err error) { hasFailed, err = s.triedInVain(ctx); return err })
+	if !f.Subagents { // else they count for themselves
+		group.Go(func() (err error) { subagents, err = s.subagentCells(ctx); return err })
+	}
+	isFacet := by == ByTool || by == ByTag
+	if isFacet {
+		group.Go(func() (err error) { members, err = s.facetMembers(ctx, string(by)); return err })
 	}
 	if err := group.Wait(); err != nil {
 		return nil, fmt.Errorf("sum up sessions: %w", err)
 	}
-	return slices.Concat(results...), nil
+	for key, failed := range hasFailed {
+		switch c := own[key]; {
+		case c == nil || c.Deep > 0:
+		case failed:
+			c.Failed = 1
+		default:
+			c.Unavailable = 1
+		}
+	}
+
+	type place struct {
+		value, model string
+		day          int64
+	}
+	var cells []Cell
+	index := map[place]int{}
+	add := func(at place, c *Cell) {
+		i, known := index[at]
+		if !known {
+			i, index[at], cells = len(cells), len(cells), append(cells, Cell{Value: at.value, Model: at.model, Day: at.day})
+		}
+		cells[i].add(c)
+	}
+	count := func(key, value string, c *Cell) {
+		add(place{value, c.Model, c.Day}, c)
+		for _, subagent := range subagents[key] {
+			add(place{value, subagent.Model, c.Day}, &subagent)
+		}
+	}
+	if !isFacet {
+		for key, c := range own {
+			count(key, c.Value, c)
+		}
+	}
+	for value, keys := range members {
+		clear(index) // a small map is a fast one
+		for key := range strings.SplitSeq(keys, ",") {
+			if c := own[key]; c != nil {
+				count(key, value, c)
+			}
+		}
+	}
+	return cells, nil
+}
+
+// sessionCells returns a cell for each selected session, by its key.
+func (s *Store) sessionCells(ctx context.Context, f Filter, by Field, zone *time.Location) (map[string]*Cell, error) {
+	value := "''"
+	if by == ByModel || by == ByAgent || by == ByProject {
+		value = "c." + string(by)
+	}
+	var p params
+	query := `
+		SELECT c.key, ` + value + `, c.model, c.active_at, c.score, c.band, c.run_mode = 'deep_success',
+			c.input_tokens, c.output_tokens, c.cache_read_tokens, c.cache_write_tokens, c.cost_usd
+		FROM canonical c WHERE ` + f.where(&p)
+	var (
+		key, band, valueOf, model string
+		activeAt                  int64
+		score, cost               sql.NullFloat64
+		isDeep                    bool
+		t                         session.Tokens
+	)
+	fields := []any{&key, &valueOf, &model, &activeAt, &score, &band, &isDeep, &t.Input, &t.Output, &t.CacheRead, &t.CacheWrite, &cost}
+	cells := map[string]*Cell{}
+	err := eachRow(ctx, s.reader, query, p, func(rows *sql.Rows) error {
+		err := rows.Scan(fields...)
+		c := &Cell{
+			Value: valueOf, Day: dayOf(time.UnixMilli(activeAt).In(zone)), Model: model, Usage: usageOf(t, cost),
+			Sessions: 1, Sum: score.Float64, SumOfSquares: score.Float64 * score.Float64,
+		}
+		switch scoring.Band(band) {
+		case scoring.Green:
+			c.Green = 1
+		case scoring.Yellow:
+			c.Yellow = 1
+		case scoring.Red:
+			c.Red = 1
+		}
+		if cells[key] = c; isDeep {
+			c.Deep = 1
+		}
+		return err
+	})
+	return cells, err
+}
+
+func dayOf(t time.Time) int64 {
+	year, month, day := t.Date()
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / 86400
+}
+
+// subagentCells returns what subagents used, by the key of their parent. Of
+// several sessions with that id, the parent is the one closest in time.
+func (s *Store) subagentCells(ctx context.Context) (map[string][]Cell, error) {
+	cells, last := map[string][]Cell{}, ""
+	err := eachRow(ctx, s.reader, `
+		SELECT u.key, parent.key, u.model, u.input_tokens, u.output_tokens, u.cache_read_tokens, u.cache_write_tokens, u.cost_usd
+		FROM sessions u CROSS JOIN sessions parent
+		WHERE u.parent_id > '' AND substr(parent.id, 1, 8) = substr(u.parent_id, 1, 8) AND parent.id = u.parent_id AND parent.agent = u.agent
+		ORDER BY u.parent_id, u.key, abs(parent.active_at - u.active_at), parent.key`,
+		nil, func(rows *sql.Rows) error {
+			var key, parent, model string
+			var t session.Tokens
+			var cost sql.NullFloat64
+			err := rows.Scan(&key, &parent, &model, &t.Input, &t.Output, &t.CacheRead, &t.CacheWrite, &cost)
+			if key != last {
+				cells[parent], last = append(cells[parent], Cell{Model: model, Usage: usageOf(t, cost)}), key
+			}
+			return err
+		})
+	return cells, err
+}
+
+// triedInVain has the sessions whose revision has a deep run with no verdict:
+// true where the judge failed, and false where it was only unavailable.
+func (s *Store) triedInVain(ctx context.Context) (map[string]bool, error) {
+	hasFailed := map[string]bool{}
+	err := eachRow(ctx, s.reader, `
+		SELECT s.key, tried.run_mode = 'deep_failed' FROM runs tried CROSS JOIN sessions s
+		WHERE tried.cause IS NOT NULL AND s.key = tried.session_key AND s.revision = tried.revision`,
+		nil, func(rows *sql.Rows) error {
+			var key string
+			var failed bool
+			err := rows.Scan(&key, &failed)
+			hasFailed[key] = hasFailed[key] || failed
+			return err
+		})
+	return hasFailed, err
 }
 
 // keyRanges splits the sessions into equal parts, since SQLite gives one query

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"slices"
 	"strings"
 
@@ -49,4 +50,18 @@ func replaceTools(ctx context.Context, tx batchTx, key string, tools []string) e
 		return err
 	}
 	return addFacets(ctx, tx, key, toolFacet, tools)
+}
+
+// facetMembers returns the keys of each value's sessions, joined by commas,
+// which is much faster than a row for each.
+func (s *Store) facetMembers(ctx context.Context, kind string) (map[string]string, error) {
+	members := map[string]string{}
+	err := eachRow(ctx, s.reader, `SELECT value, string_agg(session_key, ',') FROM facets WHERE kind = $1 GROUP BY value`,
+		[]any{kind}, func(rows *sql.Rows) error {
+			var value, keys string
+			err := rows.Scan(&value, &keys)
+			members[value] = keys
+			return err
+		})
+	return members, err
 }

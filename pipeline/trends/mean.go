@@ -47,11 +47,14 @@ func (m moments) interval() *Interval {
 	return &Interval{m.mean(), max(m.mean()-margin, 0), min(m.mean()+margin, 100)}
 }
 
-// difference returns b's mean minus a's, with Welch's interval. Each end of it
-// holds with the probability oneSided.
+// difference returns b's mean minus a's, with the wider of Welch's and Student's
+// intervals. Each end of it holds with the probability oneSided.
 func difference(a, b moments, oneSided float64) Interval {
 	va, vb := a.variance()/a.n, b.variance()/b.n
 	margin := quantile(oneSided, (va+vb)*(va+vb)/(va*va/max(a.n-1, 1)+vb*vb/max(b.n-1, 1))) * math.Sqrt(va+vb)
+	// A small side can lack low scores by luck, and the large side shows how likely that is.
+	pooled := (a.n*a.variance() + b.n*b.variance()) / (a.n + b.n)
+	margin = max(margin, quantile(oneSided, a.n+b.n-2)*math.Sqrt(pooled/a.n+pooled/b.n))
 	d := b.mean() - a.mean()
 	return Interval{d, d - margin, d + margin}
 }

@@ -48,6 +48,7 @@ CREATE TABLE facets (
     value       TEXT NOT NULL,
     PRIMARY KEY (session_key, kind, value)
 );
+CREATE INDEX facets_by_value ON facets (kind, value, session_key);
 
 -- Enough to know a forgotten session again, and none of its text.
 CREATE TABLE forgotten (
