@@ -31,18 +31,16 @@ const (
 // points are scaled by a factor, and those factors are what is fitted.
 func Fit(samples []Sample, start scoring.Weights, free func(signal string) bool) scoring.Weights {
 	m := newModel(samples, start, free)
-	initial := make([]float64, m.slope()+1+m.strata)
-	initial[m.slope()] = 1
-	problem := optimize.Problem{
-		Func: func(x []float64) float64 { return m.loss(x, make([]float64, len(x))) },
-		Grad: func(gradient, x []float64) { m.loss(x, gradient) },
+	best := m.minimize()
+	// Where the labels say that worse is better, it is the weights that must give way.
+	if best != nil && best.X[m.slope()] <= 0 {
+		m.holdSlope = true
+		best = m.minimize()
 	}
-	// A search that stalls has still found the best point so far.
-	best, _ := optimize.Minimize(problem, initial, &optimize.Settings{GradientThreshold: 1e-3, MajorIterations: 200}, &optimize.LBFGS{})
 
 	fitted := start
 	fitted.Points = maps.Clone(start.Points)
-	if best == nil || best.X[m.slope()] <= 0 { // the labels say that worse is better
+	if best == nil {
 		return fitted
 	}
 	defaults := scoring.DefaultWeights()
@@ -51,8 +49,10 @@ func Fit(samples []Sample, start scoring.Weights, free func(signal string) bool)
 			continue
 		}
 		factor := max(1/maxFactor, min(maxFactor, math.Exp(best.X[i])))
-		usual := defaults.Points[signal]
-		fitted.Points[signal] = math.Round(10*max(usual/maxDrift, min(usual*maxDrift, maxPoints, start.Points[signal]*factor))) / 10
+		// A weight that a person set beyond the bounds isn't thrown back to them.
+		usual, old := defaults.Points[signal], start.Points[signal]
+		lowest, highest := min(usual/maxDrift, old), max(min(usual*maxDrift, maxPoints), old)
+		fitted.Points[signal] = math.Round(10*max(lowest, min(highest, old*factor))) / 10
 	}
 	return fitted
 }
@@ -63,6 +63,8 @@ type model struct {
 	signals []string
 	strata  int
 	rows    []row
+
+	holdSlope bool
 }
 
 type row struct {
@@ -105,6 +107,22 @@ func newModel(samples []Sample, w scoring.Weights, free func(string) bool) *mode
 }
 
 func (m *model) slope() int { return len(m.signals) }
+
+func (m *model) minimize() *optimize.Result {
+	initial := make([]float64, m.slope()+1+m.strata)
+	initial[m.slope()] = 1
+	problem := optimize.Problem{
+		Func: func(x []float64) float64 { return m.loss(x, make([]float64, len(x))) },
+		Grad: func(gradient, x []float64) {
+			if m.loss(x, gradient); m.holdSlope {
+				gradient[m.slope()] = 0
+			}
+		},
+	}
+	// A search that stalls has still found the best point so far.
+	best, _ := optimize.Minimize(problem, initial, &optimize.Settings{GradientThreshold: 1e-3, MajorIterations: 200}, &optimize.LBFGS{})
+	return best
+}
 
 // loss returns the penalised negative log-likelihood at x, and fills in its gradient.
 func (m *model) loss(x, gradient []float64) float64 {

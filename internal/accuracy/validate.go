@@ -39,8 +39,16 @@ func CrossValidate(samples []Sample, start scoring.Weights, free func(signal str
 			}
 		}
 	}
+	return validate(samples, scoreAll(samples, start), heldOut)
+}
 
-	before, after := rank(samples, scoresOf(scoreAll(samples, start))), rank(samples, scoresOf(heldOut))
+// Validate compares fitted with start, on samples that it wasn't fitted to.
+func Validate(samples []Sample, start, fitted scoring.Weights) (Validation, error) {
+	return validate(samples, scoreAll(samples, start), scoreAll(samples, fitted))
+}
+
+func validate(samples []Sample, byStart, byFitted []scoring.Result) (Validation, error) {
+	before, after := rank(samples, scoresOf(byStart)), rank(samples, scoresOf(byFitted))
 	if len(before) == 0 {
 		return Validation{}, ErrOneOutcome
 	}
