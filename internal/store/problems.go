@@ -47,12 +47,9 @@ func (s *Store) Problems(ctx context.Context, f Filter, recentSince time.Time) (
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		var p params
-		from, f := "canonical c", f
+		f := f
 		f.Signal = "" // among the sessions that have it, a problem could never grow
-		if len(f.Bands) == 0 {
-			from = "sessions c" // spares a look at each one's run
-		}
-		query := `SELECT count(*), count(*) FILTER (WHERE c.active_at >= ` + p.add(recentSince.UnixMilli()) + `) FROM ` + from + ` WHERE ` + f.where(&p)
+		query := `SELECT count(*), count(*) FILTER (WHERE c.active_at >= ` + p.add(recentSince.UnixMilli()) + `) FROM ` + f.table() + ` WHERE ` + f.where(&p)
 		return s.reader.QueryRowContext(ctx, query, p...).Scan(&sums.Sessions, &sums.Recent)
 	})
 	var adding sync.Mutex
