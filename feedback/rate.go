@@ -81,8 +81,18 @@ func (d *Desk) rating(shown *scored.Session, a Answer) (scored.Rating, error) {
 	}
 	return scored.Rating{
 		Verb: a.Verb, Signal: a.Signal, Note: d.redactor.Text(a.Note), By: by, RatedAt: time.Now().UTC().Truncate(time.Millisecond),
-		Revision: shown.Revision, Mode: shown.Mode, Shown: shown.Result,
+		Revision: shown.Revision, Mode: shown.Mode, Shown: withoutText(shown.Result),
 	}, err
+}
+
+// withoutText keeps the numbers of a run. A rating outlives its transcript,
+// so a quote in it would escape stricter redaction rules.
+func withoutText(r scoring.Result) scoring.Result {
+	r.Findings = slices.Clone(r.Findings)
+	for i, f := range r.Findings {
+		r.Findings[i] = scoring.Finding{Signal: f.Signal, Points: f.Points, Blame: f.Blame, Weak: f.Weak}
+	}
+	return r
 }
 
 // name keeps an e-mail address, which the user's own options could turn into

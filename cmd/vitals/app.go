@@ -109,7 +109,7 @@ func (a *app) warn(format string, args ...any) {
 	defer a.warning.Unlock()
 	a.progress.Clear()
 	_ = a.stdout.Flush() // keeps the order on a terminal
-	fmt.Fprintln(a.stderr, "vitals:", a.printable(fmt.Sprintf(format, args...)))
+	a.notices.Notice("vitals: " + a.printable(fmt.Sprintf(format, args...)))
 }
 
 // printable treats text like a log's, since a path or a driver's message can

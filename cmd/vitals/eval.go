@@ -38,7 +38,7 @@ within their stratum.`,
 	}
 	command.Flags().StringVar(&o.labels, "labels", "", "the `FILE` of known outcomes")
 	command.Flags().BoolVar(&o.deep, "deep", false, "also measure the judge, which sends the sessions to it")
-	command.Flags().IntVar(&o.sample, "sample", 0, "with --deep, judge only `N` sessions, picked at random")
+	command.Flags().IntVar(&o.sample, "sample", 0, "with --deep, judge only `N` sessions, the same each time")
 	_ = command.MarkFlagRequired("labels") // fails only for a flag that doesn't exist
 	return command
 }

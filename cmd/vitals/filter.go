@@ -19,7 +19,7 @@ import (
 // addFilterFlags gives a command the flags that select sessions.
 func addFilterFlags(command *cobra.Command, f *store.Filter) {
 	flags := command.Flags()
-	flags.StringVar(&f.Agent, "agent", "", "only this agent, by `NAME`")
+	flags.StringVar(&f.Agent, "agent", "", "only this agent, by `NAME`, such as claude-code")
 	flags.StringVar(&f.Model, "model", "", "only models whose name has this `TEXT`")
 	flags.StringVar(&f.Project, "project", "", "only this project, by `NAME` or directory")
 	flags.StringVar(&f.Tag, "tag", "", "only sessions that a scan gave this `TAG`")

@@ -44,7 +44,10 @@ func (u *user) everyByte() string {
 func (u *user) everyOutput(run func(args ...string) result) []result {
 	u.t.Helper()
 	results := []result{run("scan", "logs"), run("scan", "--json", "logs")}
-	commands := [][]string{{"score", "logs"}, {"list", "--subagents"}}
+	commands := [][]string{
+		{"score", "logs"}, {"list", "--subagents"}, {"problems"}, {"review"}, {"export"},
+		{"trends", "--by", "model"}, {"trends", "--by", "project"}, {"trends", "--by", "tool"},
+	}
 	for _, key := range u.db.Rows(u.t, `SELECT key FROM sessions`) {
 		commands = append(commands, []string{"show", key}, []string{"show", key, "--transcript"})
 	}

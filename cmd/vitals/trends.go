@@ -46,7 +46,7 @@ field. The table shows 30 rows and --json prints all, unless --limit says so.`,
 		}
 		return nil
 	})
-	command.Flags().IntVarP(&limit, "limit", "n", 0, "at most `N` rows, the newest or the best; 0 for all")
+	command.Flags().IntVarP(&limit, "limit", "n", 0, "at most `N` rows, the newest or the worst; 0 for all")
 	addFilterFlags(command, &query.Filter)
 	completeFlag(command, "by", choices)
 	return command
@@ -68,18 +68,15 @@ func (a *app) trends(ctx context.Context, query trends.Query, limit int) error {
 	case all == 0:
 		a.warn("no session matches")
 		return nil
-	case limit == 0 || all <= limit:
-	case trend.IsOverTime():
+	case limit > 0 && all > limit:
 		trend.Rows = trend.Rows[all-limit:]
-	default:
-		trend.Rows = trend.Rows[:limit]
 	}
 
 	if a.json {
 		return printEach(a, trend.Rows)
 	}
 	if a.out.Trend(trend); len(trend.Rows) < all {
-		a.warn("these are %d of %d rows; --limit 0 shows all", len(trend.Rows), all)
+		a.warn("these are the last %d of %d rows; --limit 0 shows all", len(trend.Rows), all)
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ type Rating struct {
 	By      string    `json:"by"`
 	RatedAt time.Time `json:"rated_at"`
 
-	// Revision, Mode and Shown are what the person saw.
+	// Revision, Mode and Shown are what the person saw, without its texts.
 	Revision string         `json:"revision"`
 	Mode     Mode           `json:"run_mode"`
 	Shown    scoring.Result `json:"shown"`

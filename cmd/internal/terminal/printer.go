@@ -94,6 +94,15 @@ func (p *Printer) Say(format string, args ...any) {
 	p.hanging("", plain, Clean(fmt.Sprintf(format, args...)))
 }
 
+// Notice prints text that is clean already. It wraps only on a terminal, so
+// that in a log each notice is one line to search.
+func (p *Printer) Notice(text string) {
+	if p.isTerminal {
+		text = wrap(text, p.width)
+	}
+	fmt.Fprintln(p.out, text)
+}
+
 // Suggest prints the command to type next. A command is never cut.
 func (p *Printer) Suggest(reason, command string) {
 	fmt.Fprintf(p.out, "%s: %s\n", reason, p.paint(cyan, "vitals "+Clean(command)+p.Flags))

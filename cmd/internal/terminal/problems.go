@@ -16,16 +16,20 @@ func (p *Printer) Problems(problems []trends.Problem) {
 		if i > 0 {
 			p.blank()
 		}
-		subject := signalTitle(problem.Signal) + ":"
+		subject, detail := signalTitle(problem.Signal)+",", ""
 		if problem.Tool != "" {
 			subject = oneLine(problem.Tool) + " has failed"
+			detail = strings.TrimSuffix(oneLine(problem.Signal)+": "+oneLine(problem.Error), ": ")
 		}
 		p.hanging(fmt.Sprintf("%2d. ", i+1), bold, fmt.Sprintf("%s in %s since %s", subject, Count(problem.Sessions, "session"), p.day(problem.FirstSeen)))
-		if problem.Error != "" {
-			p.line("%s%s", indent, oneLine(problem.Error))
+		if detail != "" {
+			p.line("%s%s", indent, detail)
 		}
 
-		cost := fmt.Sprintf("Cost %s points", grouped(int(problem.Points+0.5)))
+		cost := "Cost " + Count(int(problem.Points+0.5), "point")
+		if problem.Points < 1 {
+			cost = "Cost under a point"
+		}
 		if problem.Tokens > 0 {
 			cost += " and about " + compact(int64(problem.Tokens)) + " tokens"
 		}
