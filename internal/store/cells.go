@@ -1,10 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -88,6 +92,7 @@ func (u *Usage) add(m *modelUse) {
 
 // A standing is a session's canonical score, and what came of judging it.
 type standing struct {
+	key   fixedKey
 	score sql.NullFloat64
 	band  string
 	mode  scored.Mode
@@ -113,11 +118,20 @@ func (c *Cell) add(s *standing) {
 	}
 }
 
+// A fixedKey is a session's key that a map can compare without following a pointer.
+type fixedKey [16]byte
+
+func fixed(key string) (k fixedKey) {
+	copy(k[:], key)
+	return k
+}
+
 // A tally is all that one session adds to its cells.
 type tally struct {
 	standing
+	value     string
 	day       int64
-	use       *modelUse // nil unless the session is selected
+	use       modelUse
 	subagents []modelUse
 }
 
@@ -128,14 +142,14 @@ type tally struct {
 // SQLite takes several times as long, and neither engine knows the user's time zone.
 func (s *Store) Cells(ctx context.Context, f Filter, by Field, zone *time.Location) ([]Cell, error) {
 	var (
-		selected  []selectedSession
-		tallies   map[string]*tally
+		selected  []*tally
+		standings []standing
 		subagents map[string][]modelUse
 		members   map[string]string
 	)
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) { selected, err = s.selectedSessions(ctx, f, by); return err })
-	group.Go(func() (err error) { tallies, err = s.standings(ctx); return err })
+	group.Go(func() (err error) { selected, err = s.tallies(ctx, f, by, zone); return err })
+	group.Go(func() (err error) { standings, err = s.standings(ctx); return err })
 	if !f.Subagents { // else they count for themselves
 		group.Go(func() (err error) { subagents, err = s.subagentUse(ctx); return err })
 	}
@@ -147,24 +161,48 @@ func (s *Store) Cells(ctx context.Context, f Filter, by Field, zone *time.Locati
 		return nil, fmt.Errorf("sum up sessions: %w", err)
 	}
 
-	sheet := sheet{index: map[place]int{}}
-	for i := range selected {
-		if row, t := &selected[i], tallies[selected[i].key]; t != nil {
-			t.use, t.day, t.subagents = &row.use, dayOf(time.UnixMilli(row.activeAt).In(zone)), subagents[row.key]
-			if !isFacet {
-				sheet.add(row.value, t)
-			}
+	byKey := make(map[fixedKey]*tally, len(selected))
+	for _, t := range selected {
+		byKey[t.key] = t
+	}
+	for _, standing := range standings {
+		if t := byKey[standing.key]; t != nil {
+			t.standing = standing
 		}
 	}
-	for value, keys := range members {
-		clear(sheet.index) // a small map is a fast one
-		for key := range strings.SplitSeq(keys, ",") {
-			if t := tallies[key]; t != nil && t.use != nil {
-				sheet.add(value, t)
-			}
+	for key, uses := range subagents {
+		if t := byKey[fixed(key)]; t != nil {
+			t.subagents = uses
 		}
+	}
+	if isFacet {
+		return facetCells(members, byKey), nil
+	}
+	sheet := sheet{index: map[place]int{}}
+	for _, t := range selected {
+		sheet.add(t.value, t)
 	}
 	return sheet.cells, nil
+}
+
+// facetCells works on the values in parallel, since each session is in several.
+func facetCells(members map[string]string, byKey map[fixedKey]*tally) []Cell {
+	values := slices.Sorted(maps.Keys(members))
+	parts := make([][]Cell, len(values))
+	var group sync.WaitGroup
+	for i, value := range values {
+		group.Go(func() {
+			sheet := sheet{index: map[place]int{}}
+			for key := range strings.SplitSeq(members[value], ",") {
+				if t := byKey[fixed(key)]; t != nil {
+					sheet.add(value, t)
+				}
+			}
+			parts[i] = sheet.cells
+		})
+	}
+	group.Wait()
+	return slices.Concat(parts...)
 }
 
 func dayOf(t time.Time) int64 {
@@ -192,31 +230,34 @@ func (s *sheet) at(p place) *Cell {
 }
 
 func (s *sheet) add(value string, t *tally) {
+	if t.mode == "" { // it still waits for its score
+		return
+	}
 	own := s.at(place{value, t.use.model, t.day})
 	own.add(&t.standing)
-	own.Usage.add(t.use)
+	own.Usage.add(&t.use)
 	for i := range t.subagents {
 		s.at(place{value, t.subagents[i].model, t.day}).Usage.add(&t.subagents[i])
 	}
 }
 
-type selectedSession struct {
-	key, value string
-	activeAt   int64
-	use        modelUse
-}
-
-func (s *Store) selectedSessions(ctx context.Context, f Filter, by Field) (all []selectedSession, err error) {
-	var row selectedSession
-	columns, fields := `c.key, c.active_at, `+modelUseColumns, append([]any{&row.key, &row.activeAt}, row.use.fields()...)
+// tallies starts one for each selected session.
+func (s *Store) tallies(ctx context.Context, f Filter, by Field, zone *time.Location) (all []*tally, err error) {
+	var key, value string
+	var activeAt int64
+	var use modelUse
+	columns, fields := `c.key, c.active_at, `+modelUseColumns, append([]any{&key, &activeAt}, use.fields()...)
 	if by == ByModel || by == ByAgent || by == ByProject {
-		columns, fields = columns+", c."+string(by), append(fields, &row.value)
+		columns, fields = columns+", c."+string(by), append(fields, &value)
 	}
 	var p params
 	query := `SELECT ` + columns + ` FROM ` + f.table() + ` WHERE ` + f.where(&p)
+	models := map[string]string{} // one copy of each name stays in the processor's cache
 	err = eachRow(ctx, s.reader, query, p, func(rows *sql.Rows) error {
 		err := rows.Scan(fields...)
-		all = append(all, row)
+		use.model = cmp.Or(models[use.model], use.model)
+		models[use.model] = use.model
+		all = append(all, &tally{standing: standing{key: fixed(key)}, value: value, day: dayOf(time.UnixMilli(activeAt).In(zone)), use: use})
 		return err
 	})
 	return all, err
@@ -230,29 +271,28 @@ func (f Filter) table() string {
 	return "canonical c"
 }
 
-// standings starts a tally for each scored session, by its key. Only one with
-// a deep run can have a canonical score other than the deterministic one.
-func (s *Store) standings(ctx context.Context) (map[string]*tally, error) {
-	tallies := map[string]*tally{}
+// standings returns those of all scored sessions. Of several with one key, the
+// last counts: only a deep run can make the canonical score differ from the deterministic one.
+func (s *Store) standings(ctx context.Context) (all []standing, err error) {
 	var key string
-	var row standing
-	err := eachRow(ctx, s.reader, `SELECT session_key, score, band FROM runs WHERE run_mode = 'deterministic'`, nil, func(rows *sql.Rows) error {
-		err := rows.Scan(&key, &row.score, &row.band)
-		tallies[key] = &tally{standing: row}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return tallies, eachRow(ctx, s.reader, `
-		SELECT c.key, c.score, c.band, deep.run_mode FROM runs deep CROSS JOIN canonical c
-		WHERE deep.run_mode <> 'deterministic' AND c.key = deep.session_key AND c.revision = deep.revision
-		ORDER BY deep.run_mode = 'deep_success', deep.run_mode = 'deep_failed'`, // the last one stands
-		nil, func(rows *sql.Rows) error {
-			err := rows.Scan(&key, &row.score, &row.band, &row.mode)
-			tallies[key] = &tally{standing: row}
+	row := standing{mode: scored.Deterministic}
+	read := func(query string, fields ...any) error {
+		return eachRow(ctx, s.reader, query, nil, func(rows *sql.Rows) error {
+			err := rows.Scan(fields...)
+			row.key = fixed(key)
+			all = append(all, row)
 			return err
 		})
+	}
+	if err := read(`SELECT session_key, score, band FROM runs WHERE run_mode = 'deterministic'`, &key, &row.score, &row.band); err != nil {
+		return nil, err
+	}
+	err = read(`
+		SELECT c.key, c.score, c.band, deep.run_mode FROM runs deep CROSS JOIN canonical c
+		WHERE deep.run_mode <> 'deterministic' AND c.key = deep.session_key AND c.revision = deep.revision
+		ORDER BY deep.run_mode = 'deep_success', deep.run_mode = 'deep_failed'`,
+		&key, &row.score, &row.band, &row.mode)
+	return all, err
 }
 
 // subagentUse returns what subagents used, by the key of their parent. Of
