@@ -40,7 +40,7 @@ func fillYear(b *testing.B, db testenv.Database) {
 			SELECT json_group_object(value, json_object('reason', printf('%%.200c', 'x'), 'evidence', json_array(), 'verdict', 'pass'))
 			FROM json_each('["goal_completion", "context_retention", "hallucination", "correction_quality"]'))
 		FROM made JOIN sessions USING (key) WHERE n %% 50 = 0;
-		INSERT INTO chances SELECT session_key, revision, 0.02, TRUE FROM runs WHERE run_mode = 'deep_success';
+		INSERT INTO chances (session_key, revision, chance, picked) SELECT session_key, revision, 0.02, TRUE FROM runs WHERE run_mode = 'deep_success';
 
 		INSERT INTO findings
 		SELECT session_key, run_mode, value, signal, (100 - score) / 3, value = 2, iif(value = 0, 'tool-' || (dice %% 25), ''), iif(value = 0, 'error ' || (dice %% 11), ''),
