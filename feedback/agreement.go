@@ -38,7 +38,8 @@ func (d *Desk) Agreement(ctx context.Context, f store.Filter) (*Agreement, error
 	}
 	var scoreAndPeople, judgeAndPeople, judgeAndRules accuracy.Tally
 	for _, o := range opinions {
-		solved, people := majority(o, outcomeVote)
+		outcome := scored.Majority(o.Ratings, o.Revision, scored.Rating.Outcome)
+		solved, people := outcome == scored.Yes, outcome != ""
 		goal := o.Verdict[verdict.GoalCompletion]
 		rules, judge := o.Band != scoring.None, o.Verdict != nil && goal.Grade != verdict.Unknown
 		if rules && people {
@@ -52,21 +53,6 @@ func (d *Desk) Agreement(ctx context.Context, f store.Filter) (*Agreement, error
 		}
 	}
 	return &Agreement{scoreAndPeople.Agreement(), judgeAndPeople.Agreement(), judgeAndRules.Agreement(), signalRatings(opinions)}, nil
-}
-
-// majority adds up the votes on a session's current revision: +1 for good, -1 for bad.
-func majority(o store.Opinion, vote func(scored.Rating) int) (good, decided bool) {
-	sum := 0
-	for _, r := range o.Ratings {
-		if r.Revision == o.Revision {
-			sum += vote(r)
-		}
-	}
-	return sum > 0, sum != 0
-}
-
-func outcomeVote(r scored.Rating) int {
-	return map[scored.Verb]int{scored.Yes: +1, scored.No: -1}[r.Verb]
 }
 
 // ratedSignal returns the finding that a rating is about: the one it names, or

@@ -14,18 +14,18 @@ import (
 
 // impliedVote reads an outcome into a rating of the analysis. "Not useful" on a
 // green session says too little: it may have missed something, or be mere noise.
-func impliedVote(r scored.Rating) int {
+func impliedVote(r scored.Rating) scored.Verb {
 	isAlarm := r.Shown.Band == scoring.Yellow || r.Shown.Band == scoring.Red
 	isMain := r.Signal == "" || isAlarm && len(r.Shown.Findings) > 0 && r.Signal == r.Shown.Findings[0].Signal
 	switch {
 	case r.Verb.IsOutcome() || !isMain:
-		return 0
+		return ""
 	case isAlarm && r.Verb == scored.Useful:
-		return -1
+		return scored.No
 	case isAlarm, r.Verb == scored.Useful:
-		return +1
+		return scored.Yes
 	}
-	return 0
+	return ""
 }
 
 // samples has one for each session whose current revision is rated.
@@ -36,11 +36,12 @@ func (d *Desk) samples(ctx context.Context) ([]accuracy.Sample, error) {
 	}
 	var samples []accuracy.Sample
 	for _, o := range opinions {
-		good, decided := majority(o, outcomeVote)
+		vote := scored.Rating.Outcome
 		if !slices.ContainsFunc(o.Ratings, func(r scored.Rating) bool { return r.Verb.IsOutcome() && r.Revision == o.Revision }) {
-			good, decided = majority(o, impliedVote)
+			vote = impliedVote
 		}
-		if !decided {
+		outcome := scored.Majority(o.Ratings, o.Revision, vote)
+		if outcome == "" {
 			continue
 		}
 		t, err := d.store.Transcript(ctx, o.Key)
@@ -49,7 +50,7 @@ func (d *Desk) samples(ctx context.Context) ([]accuracy.Sample, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		label := labels.Label{ID: o.Key, Good: good}
+		label := labels.Label{ID: o.Key, Good: outcome == scored.Yes}
 		for _, r := range o.Ratings {
 			label.Stratum, label.Group = max(label.Stratum, r.Stratum), max(label.Group, r.Group)
 		}

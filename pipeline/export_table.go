@@ -28,7 +28,7 @@ func ExportTable(ctx context.Context, s *store.Store, f store.Filter, w io.Write
 	}
 	outcomes := map[string]scored.Verb{}
 	for _, o := range opinions {
-		outcomes[o.Key] = scored.Outcome(o.Ratings, o.Revision)
+		outcomes[o.Key] = scored.Majority(o.Ratings, o.Revision, scored.Rating.Outcome)
 	}
 
 	table := csv.NewWriter(w)

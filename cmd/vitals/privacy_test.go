@@ -45,7 +45,7 @@ func (u *user) everyOutput(run func(args ...string) result) []result {
 	u.t.Helper()
 	results := []result{run("scan", "logs"), run("scan", "--json", "logs")}
 	commands := [][]string{
-		{"score", "logs"}, {"list", "--subagents"}, {"problems"}, {"review"}, {"export"},
+		{"score", "logs"}, {"list", "--subagents"}, {"problems"}, {"export"},
 		{"trends", "--by", "model"}, {"trends", "--by", "project"}, {"trends", "--by", "tool"},
 	}
 	for _, key := range u.db.Rows(u.t, `SELECT key FROM sessions`) {

@@ -88,7 +88,7 @@ func TestOfRacingDecisionsOneWins(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, u *user) {
 		digest := u.propose().Digest
 		var running []*process
-		for _, action := range strings.Fields("approve reject reject approve approve reject") {
+		for action := range strings.FieldsSeq("approve reject reject approve approve reject") {
 			running = append(running, u.start(decision(action, 0, digest)...))
 		}
 		var winners []scored.Action

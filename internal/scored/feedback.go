@@ -43,12 +43,20 @@ type Rating struct {
 	Group   string `json:"group,omitzero"`
 }
 
-// Outcome returns Yes or No, as most people said of this revision, or else "".
-func Outcome(ratings []Rating, revision string) Verb {
+// Outcome returns the rating's verb if it is Yes or No, and else "".
+func (r Rating) Outcome() Verb {
+	if r.Verb.IsOutcome() {
+		return r.Verb
+	}
+	return ""
+}
+
+// Majority returns Yes or No, as most ratings of this revision vote, or "" for a tie.
+func Majority(ratings []Rating, revision string, vote func(Rating) Verb) Verb {
 	votes := map[Verb]int{}
 	for _, r := range ratings {
 		if r.Revision == revision {
-			votes[r.Verb]++
+			votes[vote(r)]++
 		}
 	}
 	return map[int]Verb{+1: Yes, -1: No}[cmp.Compare(votes[Yes], votes[No])]
