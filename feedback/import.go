@@ -18,6 +18,8 @@ type Imported struct {
 	// Unmatched has the ids that name no stored session, and Ambiguous those that name several.
 	Unmatched []string `json:"unmatched"`
 	Ambiguous []string `json:"ambiguous"`
+	// Changed counts the labels of another revision than the stored one.
+	Changed int `json:"changed"`
 }
 
 // Import records each label as one person's word on its session's outcome.
@@ -27,6 +29,11 @@ func (d *Desk) Import(ctx context.Context, table []labels.Label, by string) (Imp
 	for _, label := range table {
 		shown, err := d.store.Find(ctx, label.ID)
 		several, isAmbiguous := errors.AsType[*store.AmbiguousError](err)
+		if isAmbiguous {
+			if at := slices.IndexFunc(several.Candidates, func(s scored.Session) bool { return s.Revision == label.Revision }); at >= 0 {
+				shown, err, isAmbiguous = &several.Candidates[at], nil, false
+			}
+		}
 		switch {
 		case isAmbiguous && len(several.Candidates) > 0 && isNamedBy(&several.Candidates[0], label.ID):
 			result.Ambiguous = append(result.Ambiguous, label.ID)
@@ -37,6 +44,9 @@ func (d *Desk) Import(ctx context.Context, table []labels.Label, by string) (Imp
 			continue
 		case err != nil:
 			return result, err
+		case label.Revision != "" && label.Revision != shown.Revision:
+			result.Changed++
+			continue
 		}
 		verb := scored.No
 		if label.Good {

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"encoding/csv"
-	"fmt"
 	"io"
 	"regexp"
 	"strconv"
@@ -12,11 +11,13 @@ import (
 
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/scoring/session"
 )
 
 var tableHeader = []string{
 	"id", "outcome", "agent", "model", "project", "title", "started_at", "ended_at", "score", "band", "run_mode", "signals",
 	"human_turns", "tool_calls", "failed_tool_calls", "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "cost_usd",
+	"revision",
 }
 
 // ExportTable writes a CSV row for each selected session. With its columns id
@@ -60,10 +61,15 @@ func tableRow(s *scored.Session, outcome scored.Verb) []string {
 		timeCell(s.Started), timeCell(s.Ended), numberCell(s.Score), string(s.Band), string(s.Mode), strings.Join(signals, " "),
 	}
 	c, t := s.Counts, s.Tokens
-	for _, count := range []any{c.HumanTurns, c.ToolCalls, c.FailedToolCalls, t.Input, t.Output, t.CacheRead, t.CacheWrite} {
-		row = append(row, fmt.Sprint(count))
+	row = append(row, strconv.Itoa(c.HumanTurns), strconv.Itoa(c.ToolCalls), strconv.Itoa(c.FailedToolCalls))
+	for _, count := range []int64{t.Input, t.Output, t.CacheRead, t.CacheWrite} {
+		if t == (session.Tokens{}) { // the log doesn't count them
+			row = append(row, "")
+		} else {
+			row = append(row, strconv.FormatInt(count, 10))
+		}
 	}
-	return append(row, numberCell(s.CostUSD))
+	return append(row, numberCell(s.CostUSD), textCell(s.Revision))
 }
 
 var (

@@ -32,6 +32,8 @@ func IsExport(head []byte) bool {
 type ImportReport struct {
 	Sessions int `json:"sessions"`
 	New      int `json:"new"`
+	// Forgotten counts those that this store has forgotten, and so left out.
+	Forgotten int `json:"forgotten"`
 	// KeptWeights is set where the export has other weights, and the store kept its own.
 	KeptWeights bool `json:"kept_weights"`
 }
@@ -199,13 +201,11 @@ func redactFindings(findings []scoring.Finding, cleanAll func(...*string)) {
 func (in *importer) flush(ctx context.Context) error {
 	p, lines, sessions := in.pipeline, in.lines, in.sessions
 	in.lines, in.sessions, in.bytes = nil, nil, 0
-	added := 0
+	changes := map[store.Change]int{}
 	err := p.store.InTx(ctx, func(tx *sql.Tx) error {
 		saved, err := p.ingest(ctx, tx, sessions)
 		for i, session := range saved {
-			if session.Change == store.Added {
-				added++
-			}
+			changes[session.Change]++
 			if err == nil && session.Change != store.Forgotten {
 				err = p.store.Restore(ctx, tx, session.Key, lines[i].Detail, lines[i].Bookkeeping)
 			}
@@ -213,7 +213,8 @@ func (in *importer) flush(ctx context.Context) error {
 		return err
 	})
 	if err == nil {
-		in.report.New += added
+		in.report.New += changes[store.Added]
+		in.report.Forgotten += changes[store.Forgotten]
 	}
 	return err
 }

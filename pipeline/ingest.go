@@ -62,6 +62,8 @@ func (b *ingestBatch) flush(ctx context.Context) error {
 	before := *b.report
 	for _, session := range saved {
 		switch {
+		case session.Change == store.Forgotten:
+			b.report.Forgotten++
 		case !session.Change.NeedsScore():
 		case session.IsSubagent:
 			b.report.Subagents++

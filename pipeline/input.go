@@ -36,6 +36,8 @@ type Notice struct {
 type Logs struct {
 	Read      int `json:"read"`
 	Unchanged int `json:"unchanged"`
+	// Empty counts those that were read and hold no session.
+	Empty int `json:"empty"`
 	// Unknown counts files in folders that are in no known format.
 	Unknown int `json:"unknown"`
 	Failed  int `json:"failed"`

@@ -37,6 +37,7 @@ const (
 type fileWork[T any] struct {
 	file   discover.File
 	values chan T
+	taken  bool
 	// These are set when values is closed.
 	report formats.Report
 	err    error
@@ -112,6 +113,7 @@ func (r *reading[T]) collect(ctx context.Context, work *fileWork[T]) error {
 			if !more {
 				return errors.Join(ctx.Err(), r.account(ctx, work))
 			}
+			work.taken = true
 			if err := r.take(value); err != nil {
 				return err
 			}
@@ -132,7 +134,9 @@ func (r *reading[T]) account(ctx context.Context, work *fileWork[T]) error {
 		r.notify(Notice{Path: file.Path, Err: err, Report: work.report})
 		return nil
 	default:
-		r.logs.Read++
+		if r.logs.Read++; !work.taken {
+			r.logs.Empty++
+		}
 		if work.report.BadLines > 0 {
 			r.notify(Notice{Path: file.Path, Report: work.report})
 		}

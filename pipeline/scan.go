@@ -24,6 +24,8 @@ type ScanReport struct {
 	Subagents int `json:"subagents"`
 	// Rescored counts unchanged sessions that another scorer or other weights had scored.
 	Rescored int `json:"rescored"`
+	// Forgotten counts the sessions that were left out because somebody had them forgotten.
+	Forgotten int `json:"forgotten"`
 }
 
 // Scan stores and scores what is new or changed in the input, and returns

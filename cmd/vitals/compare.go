@@ -79,6 +79,9 @@ func (a *app) compare(ctx context.Context, o compareOptions) error {
 	}
 
 	comparison := trends.Compare(baseline, candidate)
+	if comparison.Shared > 0 {
+		a.warn("both sides have %s in common, which can hide a difference", terminal.Count(comparison.Shared, "session"))
+	}
 	var gate *trends.Gate
 	if o.tolerance != nil {
 		gate = new(comparison.Gate(*o.tolerance))

@@ -63,3 +63,9 @@ func (a *app) forget(ctx context.Context, names []string, before time.Time, yes 
 	a.out.Say("Forgot %s.", terminal.Count(removed, "session"))
 	return nil
 }
+
+func (a *app) warnOfForgotten(sessions int) {
+	if sessions > 0 {
+		a.warn("left out %s", terminal.Count(sessions, "forgotten session"))
+	}
+}

@@ -80,13 +80,13 @@ func (a *app) importExport(ctx context.Context, path string, export io.Reader) e
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	if report.KeptWeights {
+	if a.warnOfForgotten(report.Forgotten); report.KeptWeights {
 		a.warn("the export has other weights; this store is in use, and keeps its own")
 	}
 	if a.json {
 		return a.printJSON(report)
 	}
-	a.out.Say("Imported %s, %d of them new.", terminal.Count(report.Sessions, "session"), report.New)
+	a.out.Say("Imported %s, %d of them new.", terminal.Count(report.Sessions-report.Forgotten, "session"), report.New)
 	return nil
 }
 
@@ -104,6 +104,9 @@ func (a *app) importLabels(ctx context.Context, path string, text io.Reader, by 
 		return asUsage(err)
 	}
 	a.warnOfLabels(path, table.Unlabelled, imported.Unmatched, imported.Ambiguous)
+	if imported.Changed > 0 {
+		a.warn("%s: left out %s whose session has changed since", path, terminal.Count(imported.Changed, "row"))
+	}
 	switch {
 	case imported.Ratings == 0:
 		return fmt.Errorf("no label in %s is of a stored session; scan their logs first, or import an export in JSON lines", path)

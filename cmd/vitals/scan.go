@@ -67,7 +67,8 @@ func (a *app) scan(ctx context.Context, paths, tags []string) error {
 	}
 
 	failure := a.finishReading(report.Logs)
-	if report.Logs.Read+report.Logs.Unchanged+report.Logs.Failed == 0 || overview.Sessions+report.Subagents+report.Logs.Failed == 0 {
+	a.warnOfForgotten(report.Forgotten)
+	if report.Logs.Read+report.Logs.Unchanged+report.Logs.Failed == 0 || overview.Sessions+report.Subagents+report.Forgotten+report.Logs.Failed == 0 {
 		a.sayNothingFound(in)
 	}
 	switch {

@@ -3,13 +3,15 @@ package main
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/vitals/vitals/internal/scored"
+	"github.com/vitals/vitals/cmd/internal/terminal"
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/pipeline"
 	"github.com/vitals/vitals/pipeline/trends"
@@ -33,40 +35,55 @@ func (a *app) side(ctx context.Context, name string, weights scoring.Weights) (s
 	return side, err
 }
 
+// A trial is a scored session, with what tells it from a copy.
+type trial struct {
+	result     scoring.Result
+	name       string
+	isSubagent bool
+	// events has a checksum of each. It is nil where the log has no time,
+	// since a copy then can't be told from a repeated trial.
+	events []uint32
+}
+
+func newTrial(redacted *redact.Session, weights scoring.Weights) trial {
+	s := redacted.Content()
+	r := trial{result: scoring.Score(redacted, weights, nil), name: fmt.Sprint(s.Agent, "\x00", s.ID, "\x00", s.Started.UnixMilli()), isSubagent: s.ParentID != ""}
+	for i := 0; i < len(s.Events) && !s.Started.IsZero(); i++ {
+		r.events = append(r.events, crc32.ChecksumIEEE([]byte(s.Events[i].ID+s.Events[i].Text)))
+	}
+	return r
+}
+
+func (r trial) isCopyOf(other trial) bool {
+	shared := min(len(r.events), len(other.events))
+	return shared > 0 && slices.Equal(r.events[:shared], other.events[:shared])
+}
+
 // addLogs counts a session once, by its fullest copy, and fails if a log can't
 // be read: a side with a part missing could pass by mistake.
 func (a *app) addLogs(ctx context.Context, side *trends.Side, path string, weights scoring.Weights) error {
-	type copyOf struct {
-		scored.Session
-		events   int
-		identity string
-	}
-	var copies []copyOf
-	at := map[string]int{}
+	var trials []trial
+	byName := map[string][]int{}
 	logs, err := pipeline.Read(ctx, a.settings, a.input([]string{path}),
-		func(s *redact.Session) copyOf {
-			c := copyOf{Session: scored.New(s, scoring.Score(s, weights, nil)), events: len(s.Content().Events)}
-			// Without a start time, only the content tells two runs of one id apart.
-			if c.identity = fmt.Sprint(c.Agent, "\x00", c.ID, "\x00", c.Started); c.Started == nil {
-				c.identity += c.Revision
-			}
-			return c
-		},
-		func(c copyOf) error {
-			switch i, seen := at[c.identity]; {
-			case c.ParentID != nil:
-			case !seen:
-				at[c.identity], copies = len(copies), append(copies, c)
-			case c.events > copies[i].events:
-				copies[i] = c
+		func(s *redact.Session) trial { return newTrial(s, weights) },
+		func(r trial) error {
+			switch at := slices.IndexFunc(byName[r.name], func(i int) bool { return r.isCopyOf(trials[i]) }); {
+			case r.isSubagent:
+			case at < 0:
+				byName[r.name], trials = append(byName[r.name], len(trials)), append(trials, r)
+			case len(r.events) > len(trials[byName[r.name][at]].events):
+				trials[byName[r.name][at]] = r
 			}
 			return nil
 		})
 	if err != nil {
 		return err
 	}
-	for _, c := range copies {
-		side.Add(c.Result)
+	for _, r := range trials {
+		side.Add(r.result)
+	}
+	if side.Barren = logs.Empty + logs.Unknown; logs.Empty > 0 {
+		a.warn("%s: found no session in %s", path, terminal.Count(logs.Empty, "file"))
 	}
 	return a.finishReading(logs)
 }

@@ -76,6 +76,20 @@ func TestCSVCellsStayTextAndReadBackAsLabels(t *testing.T) {
 	equal(t, other.ratings("0012"), "a no")
 }
 
+func TestATablesOutcomesGoToTheRevisionsThatItShowed(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	script.Healthy("twice").Write(t, u.path("first"))
+	script.Troubled("twice").Write(t, u.path("second"))
+	u.writeLogs(script.Healthy("going"))
+	u.scan("first", "second", "logs")
+	table := strings.NewReplacer("twice,,", "twice,yes,", "going,,", "going,yes,").Replace(u.run("export", "--format", "csv").stdout)
+	u.writeLogs(script.Healthy("going").Person("Now the same for returns."))
+	u.scan("logs")
+	u.pipe(table, "import", "-").exits(exitOK).prints("2 ratings").warns("1 row whose session has changed")
+	equal(t, u.ratings("going"), "")
+}
+
 func TestForgottenSessionsLeaveNothingAndStayAway(t *testing.T) {
 	t.Parallel()
 	onBothEngines(t, func(t *testing.T, u *user) {
@@ -97,7 +111,7 @@ func TestForgottenSessionsLeaveNothingAndStayAway(t *testing.T) {
 		u.run("forget", "--before", "90d", "--yes").prints("Forgot 1 session.")
 		u.writeLogs(named.Agent("It goes on."))
 		old.Write(t, u.path("copies"))
-		u.scan("logs", "copies")
+		u.run("scan", "logs", "copies").warns("left out 2 forgotten sessions")
 		equal(t, u.run("list", "--json", "--subagents").ids(), "recent")
 		equal(t, strings.Contains(u.everyByte(), private), false)
 	})

@@ -41,18 +41,53 @@ func TestTrendsUseThePersonsTimeZoneAndPrices(t *testing.T) {
 	u.try("trends", "--by", "colour").exits(exitUsage).warns("day, week, model")
 }
 
-func TestProblemsNameTheFailingTool(t *testing.T) {
+func TestOneErrorOfOneToolIsOneProblem(t *testing.T) {
+	t.Parallel()
+	onBothEngines(t, func(t *testing.T, u *user) {
+		for i, tries := range []int{1, 1, 6, 6, 6} {
+			log := script.New(fmt.Sprint("s", i)).Person("List the open tickets.")
+			for try := range tries {
+				log.Call("mcp__tickets__search", map[string]any{"query": "open"}, fmt.Sprintf("MCP error: upstream gave 503 (request %d)", 8100+10*i+try), true)
+			}
+			log.Start = time.Now().Add(-time.Hour)
+			u.writeLogs(log.Run("cat tickets.txt", "two are open").Agent("Two are open."))
+		}
+		u.scan("logs")
+		u.run("problems").prints("mcp__tickets__search has failed in 5 sessions since", "s2", "Try:").omits(" 2. ").fits(80)
+	})
+}
+
+func TestGateDoesNotPassRunsThatCrashedOrFailedAlike(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	for i := range 3 {
-		log := script.New(fmt.Sprint("s", i)).Person("List the open tickets.").
-			Call("mcp__tickets__search", map[string]any{"query": "open"}, fmt.Sprintf("MCP error: upstream gave 503 (request %d)", 8100+i), true).
-			Run("cat tickets.txt", "two are open").Agent("Two are open.")
-		log.Start = time.Now().Add(-time.Hour)
-		u.writeLogs(log)
+	for i := range 20 {
+		timeless := script.Troubled("")
+		timeless.Start = time.Time{}
+		task := func(name string) string {
+			return script.Healthy("").Person(fmt.Sprint("Thanks, that was ", name, i)).OpenAI()
+		}
+		good, bad := task("a"), timeless.OpenAI()
+		for folder, second := range map[string]string{"good": task("b"), "copied": good, "cut": bad[:len(bad)/2], "empty": "", "alike": bad} {
+			u.write(fmt.Sprint(folder, "/a", i, ".json"), good)
+			u.write(fmt.Sprint(folder, "/b", i, ".json"), second)
+		}
 	}
-	u.scan("logs")
-	u.run("problems").prints("mcp__tickets__search has failed in 3 sessions since", "s2", "Try:").fits(80)
+	c := decode[trends.Comparison](u.run("compare", "--json", "--baseline", "good", "--candidate", "copied"))
+	equal(t, []int{c.Baseline.Sessions, c.Candidate.Sessions}, []int{40, 20})
+	for candidate, status := range map[string]int{"good": exitOK, "cut": exitUndecided, "empty": exitUndecided, "alike": exitFailed} {
+		u.try("gate", "--baseline", "good", "--candidate", candidate, "--tolerance", "8").exits(status)
+	}
+}
+
+func TestARunThatOverwritesAnotherDoesNotInheritItsTag(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	for _, run := range [][2]string{{"v1", "It is done."}, {"v2", "I could not do it."}} {
+		u.writeLogs(script.Healthy("task").Person("Go on.").Agent(run[1]))
+		u.run("scan", "logs", "--tag", run[0])
+	}
+	equal(t, u.show("task").Tags, []string{"v2"})
+	u.run("compare", "--baseline", "tag=v2", "--candidate", "agent=claude-code").warns("1 session in common")
 }
 
 func TestGateExitsByWhatTheDataSupport(t *testing.T) {

@@ -16,8 +16,19 @@ func Write(path string, data []byte) error {
 	})
 }
 
-// Stream is Write for content that needn't fit in memory.
+// Stream is Write for content that needn't fit in memory. It follows a link,
+// and writes straight to a pipe or a device, which a rename would destroy.
 func Stream(path string, write func(io.Writer) error) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return inPlace(path, write)
+	}
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		target, err := filepath.EvalSymlinks(path)
+		if err != nil { // its target is yet to be made
+			return inPlace(path, write)
+		}
+		path = target
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -30,4 +41,12 @@ func Stream(path string, write func(io.Writer) error) error {
 		return err
 	}
 	return os.Rename(draft.Name(), path)
+}
+
+func inPlace(path string, write func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(file), file.Close())
 }

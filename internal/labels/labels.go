@@ -24,13 +24,18 @@ import (
 
 const maxFileBytes = 64 << 20
 
+// A table of somebody's own can mean another thing by "revision".
+var isRevision = regexp.MustCompile(`^[0-9a-f]{16}$`)
+
 // A Label is the known outcome of one session.
 type Label struct {
 	ID   string
 	Good bool
 	// Stratum and Group are in lower case, and empty where the file has no such column.
 	Stratum, Group string
-	Line           int
+	// Revision is set where the file names the revision that was labelled, as an export does.
+	Revision string
+	Line     int
 }
 
 // A Table is a labels file.
@@ -88,6 +93,9 @@ func parse(data []byte) (*Table, error) {
 		}
 		line, _ := rows.FieldPos(0)
 		label := Label{ID: cell(row, layout.id), Stratum: folded(cell(row, layout.stratum)), Group: folded(cell(row, layout.group)), Line: line}
+		if revision := cell(row, layout.revision); isRevision.MatchString(revision) {
+			label.Revision = revision
+		}
 		outcome := cell(row, layout.outcome)
 		_, isHeader := layoutOf(row)
 		good, isOutcome := parseOutcome(outcome)
@@ -95,7 +103,7 @@ func parse(data []byte) (*Table, error) {
 		isComment := strings.HasPrefix(cell(row, 0), "# ") || strings.HasPrefix(cell(row, 0), "#") && !isOutcome
 		isTotal := slices.Contains(totalWords, folded(label.ID))
 
-		switch earlier, isRepeat := seen[label.ID]; {
+		switch earlier, isRepeat := seen[label.ID+" "+label.Revision]; {
 		case line <= layout.headerLine, isHeader, isComment, isTotal, label.ID == "" && !isOutcome:
 		case slices.ContainsFunc(row, layout.holdsRow):
 			return nil, fmt.Errorf(":%d: a quote is not closed, so the next rows would be lost; close or remove it", line)
@@ -109,7 +117,7 @@ func parse(data []byte) (*Table, error) {
 			return nil, fmt.Errorf(":%d: %s has the opposite outcome on line %d; keep one of them", line, label.ID, earlier.Line)
 		case !isRepeat:
 			label.Good = good
-			seen[label.ID], table.Labels = label, append(table.Labels, label)
+			seen[label.ID+" "+label.Revision], table.Labels = label, append(table.Labels, label)
 		}
 	}
 	if len(table.Labels) == 0 {

@@ -19,9 +19,9 @@ var (
 
 // A layout says where things are. A column that is absent is -1.
 type layout struct {
-	separator                   rune
-	headerLine                  int // 0 where there is no header
-	id, outcome, stratum, group int
+	separator                             rune
+	headerLine                            int // 0 where there is no header
+	id, outcome, stratum, group, revision int
 }
 
 func findLayout(text string) (layout, bool) {
@@ -43,7 +43,7 @@ func findLayout(text string) (layout, bool) {
 	for _, separator := range separators {
 		if row, err := newReader(text, separator).Read(); err == nil && len(row) == 2 {
 			if _, ok := parseOutcome(cell(row, 1)); ok {
-				return layout{separator: separator, outcome: 1, stratum: -1, group: -1}, true
+				return layout{separator: separator, outcome: 1, stratum: -1, group: -1, revision: -1}, true
 			}
 		}
 	}
@@ -69,7 +69,10 @@ func layoutOf(header []string) (layout, bool) {
 		}
 		return -1
 	}
-	l := layout{id: column(idNames...), outcome: column(outcomeNames...), stratum: column("stratum"), group: column("group")}
+	l := layout{
+		id: column(idNames...), outcome: column(outcomeNames...),
+		stratum: column("stratum"), group: column("group"), revision: column("revision"),
+	}
 	return l, l.id >= 0 && l.outcome >= 0
 }
 

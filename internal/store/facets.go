@@ -45,8 +45,13 @@ func addFacets(ctx context.Context, tx batchTx, key, kind string, values []strin
 	return nil
 }
 
+func clearFacets(ctx context.Context, tx batchTx, key, kind string) error {
+	_, err := tx.ExecContext(ctx, `DELETE FROM facets WHERE session_key = $1 AND kind = $2`, key, kind)
+	return err
+}
+
 func replaceTools(ctx context.Context, tx batchTx, key string, tools []string) error {
-	if _, err := tx.ExecContext(ctx, `DELETE FROM facets WHERE session_key = $1 AND kind = $2`, key, toolFacet); err != nil {
+	if err := clearFacets(ctx, tx, key, toolFacet); err != nil {
 		return err
 	}
 	return addFacets(ctx, tx, key, toolFacet, tools)

@@ -137,6 +137,12 @@ func save(ctx context.Context, tx batchTx, in *Incoming) (key string, change Cha
 			return "", 0, err
 		}
 	}
+	if closest == rewritten && storedRules == in.lineage.rules && len(in.tags) > 0 {
+		// Another run has taken the place of the one that had these tags.
+		if err := clearFacets(ctx, tx, key, tagFacet); err != nil {
+			return "", 0, err
+		}
+	}
 	switch closest {
 	case same:
 		return key, Unchanged, noteReading(ctx, tx, key, in)

@@ -68,7 +68,7 @@ func (s *Store) Problems(ctx context.Context, f Filter, recentSince time.Time) (
 				err := rows.Scan(&key.Signal, &key.Tool, &key.Error, &sum.Sessions, &sum.Recent, &sum.Points, &sum.Tokens, intoTime(&sum.FirstSeen), intoTime(&sum.LastSeen))
 				adding.Lock()
 				defer adding.Unlock()
-				sums.Problems[key] = sum.plus(sums.Problems[key])
+				sums.Problems[key] = sum.Plus(sums.Problems[key])
 				return err
 			})
 		})
@@ -79,7 +79,8 @@ func (s *Store) Problems(ctx context.Context, f Filter, recentSince time.Time) (
 	return sums, nil
 }
 
-func (a ProblemSum) plus(b ProblemSum) ProblemSum {
+// Plus adds up two sums.
+func (a ProblemSum) Plus(b ProblemSum) ProblemSum {
 	a.Sessions, a.Recent, a.Points, a.Tokens = a.Sessions+b.Sessions, a.Recent+b.Recent, a.Points+b.Points, a.Tokens+b.Tokens
 	if b.Sessions > 0 && b.FirstSeen.Before(a.FirstSeen) {
 		a.FirstSeen = b.FirstSeen
@@ -88,6 +89,19 @@ func (a ProblemSum) plus(b ProblemSum) ProblemSum {
 		a.LastSeen = b.LastSeen
 	}
 	return a
+}
+
+// CountFailing counts the selected sessions in which any of the signals found
+// the key's error of the key's tool, and the recent ones among them.
+func (s *Store) CountFailing(ctx context.Context, f Filter, key ProblemKey, signals []string, recentSince time.Time) (sessions, recent int, err error) {
+	var p params
+	query := `
+		SELECT count(DISTINCT c.key), count(DISTINCT c.key) FILTER (WHERE c.active_at >= ` + p.add(recentSince.UnixMilli()) + `)
+		FROM findings f CROSS JOIN canonical c
+		WHERE ` + isProblem + ` AND f.signal IN ` + addList(&p, signals) + ` AND f.tool = ` + p.add(key.Tool) + ` AND f.error = ` + p.add(key.Error) + `
+		AND c.key = f.session_key AND c.run_mode = f.run_mode AND ` + f.where(&p)
+	err = s.reader.QueryRowContext(ctx, query, p...).Scan(&sessions, &recent)
+	return sessions, recent, err
 }
 
 // Examples returns a few of the selected sessions that a problem cost most.

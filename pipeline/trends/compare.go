@@ -18,11 +18,14 @@ type Side struct {
 	Name     string `json:"name"`
 	Sessions int    `json:"sessions"`
 	// Unscored counts the sessions with too little in them, which the mean leaves out.
-	Unscored int       `json:"unscored"`
-	Mean     *Interval `json:"mean_score"`
+	Unscored int `json:"unscored"`
+	// Barren counts the files that hold no session, as a run that crashed leaves them.
+	Barren int       `json:"files_without_session"`
+	Mean   *Interval `json:"mean_score"`
 
 	scores  moments
 	signals map[string]int
+	keys    map[string]bool // of the stored sessions
 }
 
 // Add counts a session.
@@ -53,7 +56,11 @@ func (s *Side) add(score *float64, signals []string) {
 // run is not of these weights, and stores nothing.
 func (s *Side) AddStored(ctx context.Context, from *store.Store, f store.Filter, w scoring.Weights) error {
 	scores, err := from.PlainScores(ctx, f, scoring.Version, w.Version())
+	if s.keys == nil {
+		s.keys = map[string]bool{}
+	}
 	for _, stored := range scores {
+		s.keys[stored.Key] = true
 		if stored.IsCurrent {
 			s.add(stored.Score, stored.Signals)
 			continue
@@ -74,6 +81,8 @@ type Comparison struct {
 	// Difference is of the mean scores, with a 90% interval: each end holds at
 	// 95%. It is nil where a side has no score.
 	Difference *Interval `json:"difference"`
+	// Shared counts the stored sessions that are on both sides, and so hide a difference.
+	Shared int `json:"shared_sessions"`
 	// Signals has those that moved beyond noise, the largest move first.
 	Signals []SignalMove `json:"signals"`
 }
@@ -90,6 +99,11 @@ type SignalMove struct {
 func Compare(baseline, candidate Side) *Comparison {
 	baseline.Mean, candidate.Mean = baseline.scores.interval(), candidate.scores.interval()
 	c := &Comparison{Baseline: baseline, Candidate: candidate}
+	for key := range baseline.keys {
+		if candidate.keys[key] {
+			c.Shared++
+		}
+	}
 	if baseline.Mean == nil || candidate.Mean == nil {
 		return c
 	}
@@ -142,15 +156,15 @@ func (c *Comparison) Gate(tolerance float64) Gate {
 	}
 	switch d := c.Difference; {
 	case min(b.scores.n, n.scores.n) < SmallSample:
-		return gate(Undecided, "The baseline has %.0f scored sessions and the candidate %.0f, which is too few.", b.scores.n, n.scores.n)
+		return gate(Undecided, "There are too few scored sessions: %.0f in the baseline and %.0f in the candidate.", b.scores.n, n.scores.n)
 	case d.High < -tolerance:
 		return gate(Fail, "The score fell by %.1f points: by at least %.1f, where the tolerance is %g.", -d.Value, -d.High, tolerance)
 	case d.Low <= -tolerance:
 		return gate(Undecided, "A drop of more than the tolerance of %g is neither shown nor ruled out.", tolerance)
 	// An agent that dies at once leaves sessions with no score, and a fine mean.
-	case rise(b.Unscored, b.Sessions, n.Unscored, n.Sessions) >= beyondNoise:
-		return Gate{Undecided, fmt.Sprintf("%d of the candidate's sessions have too little in them to score, against %d of the baseline's.",
-			n.Unscored, b.Unscored), tolerance, 0}
+	case rise(b.Unscored+b.Barren, b.Sessions+b.Barren, n.Unscored+n.Barren, n.Sessions+n.Barren) >= beyondNoise:
+		return Gate{Undecided, fmt.Sprintf("%d of the candidate's sessions or files have too little in them to score, against %d of the baseline's.",
+			n.Unscored+n.Barren, b.Unscored+b.Barren), tolerance, 0}
 	}
 	return gate(Pass, "A drop of more than the tolerance of %g is ruled out.", tolerance)
 }

@@ -62,7 +62,7 @@ type Row struct {
 
 	// Tokens and the cost include subagents'. CostUSD is of the logs whose cost
 	// is known, and nil if none is. UnknownCosts counts the others.
-	Tokens       int64    `json:"tokens"`
+	Tokens       int64    `json:"tokens,omitzero"`
 	CostUSD      *float64 `json:"cost_usd"`
 	UnknownCosts int      `json:"unknown_costs"`
 

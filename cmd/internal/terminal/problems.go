@@ -16,14 +16,15 @@ func (p *Printer) Problems(problems []trends.Problem) {
 		if i > 0 {
 			p.blank()
 		}
-		subject, detail := signalTitle(problem.Signal)+",", ""
-		if problem.Tool != "" {
+		subject := signalTitle(problem.Signal) + ","
+		if problem.Error != "" {
 			subject = oneLine(problem.Tool) + " has failed"
-			detail = strings.TrimSuffix(oneLine(problem.Signal)+": "+oneLine(problem.Error), ": ")
+		} else if problem.Tool != "" {
+			subject = fmt.Sprintf("%s (%s),", signalTitle(problem.Signal), oneLine(problem.Tool))
 		}
 		p.hanging(fmt.Sprintf("%2d. ", i+1), bold, fmt.Sprintf("%s in %s since %s", subject, Count(problem.Sessions, "session"), p.day(problem.FirstSeen)))
-		if detail != "" {
-			p.line("%s%s", indent, detail)
+		if problem.Error != "" {
+			p.line("%s%s", indent, oneLine(problem.Error))
 		}
 
 		cost := "Cost " + Count(int(problem.Points+0.5), "point")

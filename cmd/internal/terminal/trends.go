@@ -35,11 +35,7 @@ func (p *Printer) Trend(t *trends.Trend) {
 	}
 
 	p.blank()
-	if t.Total != nil {
-		m := t.Total.Modes
-		p.Say("Runs: %s deterministic, %s deep, %s deep failed, %s deep unavailable.",
-			grouped(m.Deterministic), grouped(m.Deep), grouped(m.Failed), grouped(m.Unavailable))
-	}
+	p.trendModes(t)
 	p.trendLegend(t.Rows)
 	for i, rate := range t.Judge {
 		if i == 0 {
@@ -48,6 +44,19 @@ func (p *Printer) Trend(t *trends.Trend) {
 		}
 		p.line("  %s%4s  (%s to %s)", fit(string(rate.Question), 20), percent(rate.Rate.Value), percent(rate.Rate.Low), percent(rate.Rate.High))
 	}
+}
+
+func (p *Printer) trendModes(t *trends.Trend) {
+	title, rows := "Runs, once for each row that they are in", t.Rows
+	if t.Total != nil {
+		title, rows = "Runs", []trends.Row{*t.Total}
+	}
+	var plain, deep, failed, unavailable int
+	for _, row := range rows {
+		m := row.Modes
+		plain, deep, failed, unavailable = plain+m.Deterministic, deep+m.Deep, failed+m.Failed, unavailable+m.Unavailable
+	}
+	p.Say("%s: %s deterministic, %s deep, %s deep failed, %s deep unavailable.", title, grouped(plain), grouped(deep), grouped(failed), grouped(unavailable))
 }
 
 func keyText(row trends.Row) string { return cmp.Or(oneLine(row.Key), "(none)") }
