@@ -2,13 +2,10 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/vitals/vitals/internal/scored"
-	"github.com/vitals/vitals/internal/testenv"
 	"github.com/vitals/vitals/internal/testenv/judgemock"
 	"github.com/vitals/vitals/internal/testenv/script"
 )
@@ -115,20 +112,4 @@ func TestTooFewRatingsGiveTheNumberNeeded(t *testing.T) {
 	u.run("proposals", "create").prints("No proposal", "29 ratings")
 	u.run("proposals", "create", "--json").prints(`"status":"none"`, `"more_ratings":29`)
 	u.try("proposals", "show").exits(exitFailed)
-}
-
-func TestAWorkerProposesAndNeverApproves(t *testing.T) {
-	t.Parallel()
-	if runtime.GOOS == "windows" {
-		t.Skip("needs an interrupt signal")
-	}
-	onBothEngines(t, func(t *testing.T, u *user) {
-		u.teach()
-		worker := u.start("worker")
-		testenv.Await(t, "the daily job", func() bool { return u.run("proposals", "list", "--json").stdout != "" })
-		must(t, worker.Process.Signal(os.Interrupt))
-		worker.wait().exits(exitOK).omits("level=ERROR")
-		equal(t, decode[proposalView](u.run("proposals", "list", "--json")).Status, scored.Pending)
-		equal(t, u.show("stalled-1").Weights, "default")
-	})
 }

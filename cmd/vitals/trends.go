@@ -17,6 +17,7 @@ const defaultTrendLimit = 30
 func newTrendsCommand(a *app) *cobra.Command {
 	query := trends.Query{By: trends.ByDay, Zone: time.Local}
 	var limit int
+	var whole bool
 	command := &cobra.Command{
 		Use:   "trends",
 		Short: "Show health over time, or by model, project or tool",
@@ -33,7 +34,7 @@ field. The table shows 30 rows and --json prints all, unless --limit says so.`,
 			limit = defaultTrendLimit
 		}
 		query.Prices = a.settings.Prices
-		return a.trends(ctx, query, limit)
+		return a.trends(ctx, query, limit, whole)
 	})
 
 	choices := []string{trends.ByDay, trends.ByWeek}
@@ -47,12 +48,13 @@ field. The table shows 30 rows and --json prints all, unless --limit says so.`,
 		return nil
 	})
 	command.Flags().IntVarP(&limit, "limit", "n", 0, "at most `N` rows, the newest or the worst; 0 for all")
+	command.Flags().BoolVar(&whole, "whole", false, "with --json, one object that also has the totals")
 	addFilterFlags(command, &query.Filter)
 	completeFlag(command, "by", choices)
 	return command
 }
 
-func (a *app) trends(ctx context.Context, query trends.Query, limit int) error {
+func (a *app) trends(ctx context.Context, query trends.Query, limit int, whole bool) error {
 	if err := a.openExistingStore(ctx); err != nil {
 		return err
 	}
@@ -72,7 +74,9 @@ func (a *app) trends(ctx context.Context, query trends.Query, limit int) error {
 		trend.Rows = trend.Rows[all-limit:]
 	}
 
-	if a.json {
+	if a.json && whole {
+		return a.printJSON(trend)
+	} else if a.json {
 		return printEach(a, trend.Rows)
 	}
 	if a.out.Trend(trend); len(trend.Rows) < all {

@@ -72,11 +72,11 @@ type Row struct {
 
 // A Trend has rows in order of time, or ranked from the best.
 type Trend struct {
-	By   string
-	Rows []Row
+	By   string `json:"by"`
+	Rows []Row  `json:"rows"`
 	// Total is nil for tools and tags, where a session can be in several rows or none.
-	Total *Row
-	Judge []FailureRate
+	Total *Row          `json:"total"`
+	Judge []FailureRate `json:"judge_failure_rates"`
 }
 
 // IsOverTime reports whether the rows are periods.
