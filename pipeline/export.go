@@ -33,10 +33,15 @@ type exportLine struct {
 
 // Export writes the selected sessions with their subagents and all that belongs
 // to them, as JSON lines that Import reads back. Without a filter it adds the
-// weights and what keeps forgotten sessions away.
+// weights and what keeps forgotten sessions away. Each write is one whole line.
 func Export(ctx context.Context, s *store.Store, f store.Filter, w io.Writer) (sessions int, err error) {
-	encoder := jsontext.NewEncoder(w, jsontext.AllowInvalidUTF8(true))
-	write := func(line exportLine) error { return json.MarshalEncode(encoder, &line, json.Deterministic(true)) }
+	write := func(line exportLine) error {
+		encoded, err := json.Marshal(&line, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+		if err == nil {
+			_, err = w.Write(append(encoded, '\n'))
+		}
+		return err
+	}
 	header := exportLine{Version: exportVersion}
 	if f.Subagents = f.IsZero(); f.Subagents { // those without a parent too
 		if header.Weights, err = s.WeightHistory(ctx); err != nil {

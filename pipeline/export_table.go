@@ -77,7 +77,7 @@ var (
 	notTakenAsText = regexp.MustCompile(`^\s*[-=+@']|^[\d\s.,:/%-]+$|^\d+[eE][-+]?\d+$`)
 	// Where a spreadsheet splits at semicolons, these would begin a cell.
 	formulaInside = regexp.MustCompile(`;([\s"]*[-=+@])`)
-	controls      = regexp.MustCompile(`\p{Cc}`)
+	controls      = regexp.MustCompile(`[\p{Cc}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
 )
 
 func textCell(text string) string {

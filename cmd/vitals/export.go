@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -38,7 +39,9 @@ reads them back whole. CSV has a row for each session, for a spreadsheet.`,
 func (a *app) export(ctx context.Context, filter store.Filter, format, output string) error {
 	name, compress := strings.CutSuffix(strings.ToLower(output), ".gz")
 	toStdout := output == "" || output == "-"
-	write := pipeline.Export
+	write := func(ctx context.Context, s *store.Store, f store.Filter, w io.Writer) (int, error) {
+		return pipeline.Export(ctx, s, f, cleanLines{w})
+	}
 	switch format = strings.ToLower(format); {
 	case format == "csv" && a.json && toStdout:
 		return usagef("--json and --format csv both want standard output; add -o FILE")
@@ -74,4 +77,13 @@ func (a *app) export(ctx context.Context, filter store.Filter, format, output st
 	}
 	a.out.Say("Wrote %s to %s.", terminal.Count(sessions, "session"), a.printable(output))
 	return nil
+}
+
+// cleanLines escapes what would steer a terminal in whole lines of JSON.
+type cleanLines struct{ io.Writer }
+
+func (c cleanLines) Write(line []byte) (int, error) {
+	cleaned := terminal.CleanJSON(bytes.TrimSuffix(line, []byte("\n")))
+	_, err := c.Writer.Write(append(cleaned, '\n'))
+	return len(line), err
 }

@@ -50,7 +50,7 @@ VITALS_JUDGE_API_KEY. Nothing is sent without consent.`,
 	flags.IntVar(&o.sample, "sample", 0, "pick `N` sessions, mostly doubtful ones")
 	flags.BoolVar(&o.preview, "preview", false, "print the exact request, and send nothing")
 	flags.BoolVar(&o.force, "force", false, "judge again what this model has judged")
-	flags.BoolVar(&o.queued, "queued", false, "finish the runs that are due for a retry, or were held back")
+	flags.BoolVar(&o.queued, "queued", false, "finish the runs that are due for a retry or held back")
 	addFilterFlags(command, &o.filter)
 	flags.SortFlags = false
 	return command

@@ -54,7 +54,7 @@ func (u *user) everyOutput(run func(args ...string) result) []result {
 	for _, args := range commands {
 		results = append(results, run(args...), run(append(args, "--json")...))
 	}
-	return results
+	return append(results, run("export", "--format", "csv"))
 }
 
 func TestPlantedSecretIsInNoByteOfTheStateOrTheOutput(t *testing.T) {

@@ -89,7 +89,7 @@ func TestOutputFits80Columns(t *testing.T) {
 	u.writeLogs(script.Troubled("bad"), script.Healthy("good"))
 	u.write("labels.csv", "good,1\nbad,0\n")
 	for _, r := range u.everyOutput(u.run) {
-		if !strings.HasPrefix(r.stdout, "{") {
+		if !strings.HasPrefix(r.stdout, "{") && r.args[0] != "export" {
 			r.fits(80)
 		}
 	}
