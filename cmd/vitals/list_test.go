@@ -13,7 +13,7 @@ func TestListFiltersSortsAndSearches(t *testing.T) {
 	t.Parallel()
 	onBothEngines(t, func(t *testing.T, u *user) {
 		bad, good, short := script.Troubled("bad"), script.Healthy("good"), script.New("short").Person("Grüß dich")
-		bad.Model, bad.Dir = "swift-5", "/work/gateway"
+		bad.Model, bad.Dir = "swift-5", "/srv/gateway"
 		good.Start, short.Start = bad.Start.AddDate(0, 0, 1), time.Now().Add(-2*time.Hour)
 		helper := script.Healthy("agent-a1")
 		helper.ParentID, helper.Start = "good", bad.Start.AddDate(0, 0, -1)
@@ -31,7 +31,7 @@ func TestListFiltersSortsAndSearches(t *testing.T) {
 			"--model %":                            "",
 			"--model heron_2":                      "",
 			"--project Gateway":                    "bad",
-			"--project /work/shop/":                "short good",
+			"--project /srv/shop/":                "short good",
 			"--band red":                           "bad",
 			"--band Green,none":                    "short good",
 			"--signal " + script.FalseClaim:        "bad",

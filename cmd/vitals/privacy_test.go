@@ -72,7 +72,7 @@ func TestPlantedSecretIsInNoByteOfTheStateOrTheOutput(t *testing.T) {
 			log.Fail("deploy --with "+argument, "refused "+output)
 		}
 		log.Call("tool-"+plant(), map[string]any{plant(): []any{map[string]any{"deep": plant()}}}, "ok", false).Agent("Deployed with " + plant())
-		log.Dir, log.Model = "/work/"+plant(), plant()
+		log.Dir, log.Model = "/srv/"+plant(), plant()
 		u.write("logs/"+plant()+".jsonl", log.ClaudeCode()+`{"type":"user","token":"`+plant()+"\"]\n")
 		u.write("logs/"+plant()+".gz", gzipped(log.OpenAI())[:40])
 		u.write("others/runs.json", script.Healthy("good").OpenAI()+script.Troubled("bad").OpenAI())

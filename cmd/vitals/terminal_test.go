@@ -58,7 +58,7 @@ func everywhere(text, id string) *script.Log {
 	for range 6 {
 		log.Call("Bash"+text, map[string]any{"command": "pytest " + text, text: text}, "Exit code 1\n1 failed "+text, true)
 	}
-	log.Model, log.Dir = text, "/work/"+text
+	log.Model, log.Dir = text, "/srv/"+text
 	return log.Agent("All tests pass. " + text)
 }
 

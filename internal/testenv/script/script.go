@@ -34,7 +34,7 @@ type step struct {
 
 // New returns a log with no rows.
 func New(id string) *Log {
-	return &Log{ID: id, Model: "heron-2", Dir: "/work/shop", Start: time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)}
+	return &Log{ID: id, Model: "heron-2", Dir: "/srv/shop", Start: time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)}
 }
 
 func (l *Log) add(s step) *Log {
