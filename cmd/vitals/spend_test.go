@@ -23,11 +23,12 @@ func TestTheBudgetAndTheConcurrencyHoldAcrossProcesses(t *testing.T) {
 	t.Parallel()
 	onBothEngines(t, func(t *testing.T, u *user) {
 		var running, overlaps atomic.Int32
+		bystander := newUser(t) // the server's own, as u is assigned to while it runs
 		mock := judgemock.New(t, func(w http.ResponseWriter, r *http.Request, body string) {
 			if running.Add(1) > 1 {
 				overlaps.Add(1)
 			}
-			u.run("version") // takes a moment, in which another call could start
+			bystander.run("version") // takes a moment, in which another call could start
 			running.Add(-1)
 			judgemock.Pass()(w, r, body)
 		})
