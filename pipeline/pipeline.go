@@ -40,6 +40,7 @@ func New(s *store.Store, settings *config.Settings) (*Pipeline, error) {
 	p := &Pipeline{store: s, settings: settings, redactor: redactor, workers: river.NewWorkers()}
 	river.AddWorker(p.workers, &scoreWorker{pipeline: p})
 	river.AddWorker(p.workers, &judgeWorker{pipeline: p})
+	p.addAlertWorkers()
 	if p.queue, err = queue.New(s, p.workers, map[string]int{scoreQueue: runtime.GOMAXPROCS(0)}); err != nil {
 		return nil, err
 	}

@@ -32,9 +32,11 @@ type chore struct {
 // calls daily each day, and one samples idle sessions where judge.auto allows.
 func (p *Pipeline) Work(ctx context.Context, log *slog.Logger, daily func(context.Context) error) error {
 	chores := map[string]chore{
-		"daily":   {24 * time.Hour, daily},
-		"rescore": {time.Hour, p.queueOutdated},
-		"sample":  {5 * time.Minute, p.queueIdle},
+		"daily":     {24 * time.Hour, daily},
+		"rescore":   {time.Hour, p.queueOutdated},
+		"sample":    {5 * time.Minute, p.queueIdle},
+		"alerts":    {5 * time.Minute, p.checkAlerts},
+		"retention": {time.Hour, p.applyRetention},
 	}
 	river.AddWorker(p.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[choreArgs]) error {
 		if c, known := chores[job.Args.Name]; known {

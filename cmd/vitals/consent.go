@@ -12,20 +12,23 @@ import (
 	"golang.org/x/term"
 
 	"github.com/vitals/vitals/cmd/internal/terminal"
+	"github.com/vitals/vitals/internal/config"
 	"github.com/vitals/vitals/internal/consent"
 )
 
 func newConsentCommand(a *app) *cobra.Command {
 	var yes bool
+	var address string
 	grant := &cobra.Command{
 		Use:       "grant CAPABILITY",
 		Short:     "Allow a capability for the destination that is set",
-		Example:   "  vitals consent grant judge.send\n  vitals consent grant judge.auto --yes",
+		Example:   "  vitals consent grant judge.send\n  vitals consent grant judge.auto --yes\n  vitals consent grant server.push --for https://vitals.example",
 		Args:      needs("a capability: "+joined(capabilityNames()), 1, 1),
 		ValidArgs: capabilityNames(),
-		RunE:      a.withSettings(func(ctx context.Context, args []string) error { return a.grant(ctx, args[0], yes) }),
+		RunE:      a.withSettings(func(ctx context.Context, args []string) error { return a.grant(ctx, args[0], address, yes) }),
 	}
 	grant.Flags().BoolVarP(&yes, "yes", "y", false, "don't ask; needed where there is no terminal")
+	grant.Flags().StringVar(&address, "for", "", "grant it for this `URL`, not for the one that is set")
 
 	command := &cobra.Command{
 		Use:   "consent",
@@ -72,16 +75,27 @@ func (a *app) needNamed(name string) (consent.Need, error) {
 	if !ok {
 		return consent.Need{}, usagef("%q is not a capability; they are %s", name, joined(capabilityNames()))
 	}
-	return a.settings.JudgeNeed(capability), nil
+	return a.settings.Need(capability), nil
 }
 
-func (a *app) grant(ctx context.Context, name string, yes bool) error {
+func (a *app) grant(ctx context.Context, name, address string, yes bool) error {
 	need, err := a.needNamed(name)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	if address != "" {
+		if need.Destination == consent.ThisMachine {
+			return usagef("%s sends nothing out, so it takes no --for", name)
+		}
+		if need.Destination, err = config.Destination(address); err != nil {
+			return usagef("--for %v", err)
+		}
+	}
+	switch variable := a.settings.DestinationVariable(need.Capability); {
+	case need.Destination == "" && variable == "":
+		return usagef("a grant is for one destination; name it with --for URL")
 	case need.Destination == "":
-		return usagef("a grant is for one destination, and none is set; set VITALS_JUDGE_BASE_URL first")
+		return usagef("a grant is for one destination, and none is set; set %s first", variable)
 	case yes:
 		err = consent.Decide(a.settings.Root, consent.Granted, need, "--yes")
 	default:
@@ -146,6 +160,9 @@ func (a *app) consentStatus(need consent.Need) terminal.ConsentStatus {
 	record, _ := consent.Load(a.settings.Root) // a damaged record allows nothing
 	status := terminal.ConsentStatus{Capability: need.Name, Terms: need.Terms, Needed: need.Destination, Granted: record.Allows(need)}
 	status.Grants = slices.DeleteFunc(record.Grants, func(g consent.Grant) bool { return g.Capability != need.Name })
+	if need.Capability == consent.ServerPush && need.Destination == "" { // each scan names its own
+		status.Granted = slices.ContainsFunc(status.Grants, func(g consent.Grant) bool { return g.Terms == need.Terms })
+	}
 	if !status.Granted && need.Destination != "" {
 		status.Difference = record.Difference(need)
 	}
@@ -158,7 +175,7 @@ func (a *app) listConsent(context.Context, []string) error {
 	}
 	var statuses []terminal.ConsentStatus
 	for _, capability := range consent.All() {
-		statuses = append(statuses, a.consentStatus(a.settings.JudgeNeed(capability)))
+		statuses = append(statuses, a.consentStatus(a.settings.Need(capability)))
 	}
 	if a.json {
 		return printEach(a, statuses)

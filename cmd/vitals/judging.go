@@ -29,7 +29,7 @@ func (a *app) newPipeline() (*pipeline.Pipeline, error) {
 }
 
 func (a *app) judgeHost() string {
-	return cmp.Or(a.settings.JudgeNeed(consent.JudgeSend).Destination, "the judge, once one is set")
+	return cmp.Or(a.settings.Need(consent.JudgeSend).Destination, "the judge, once one is set")
 }
 
 // prepareBatch says what a batch will cost, and asks for consent if need be.
@@ -57,7 +57,7 @@ func (a *app) announceBatch(ctx context.Context, sessions, tokens int) error {
 	}
 	a.warn("%s to judge, about %s; left for today: %s and %s", terminal.Count(sessions, "session"), terminal.Count(tokens, "token"),
 		terminal.Count(max(c.DailyCalls-spent.Calls, 0), "call"), terminal.Count(max(c.DailyTokens-spent.Tokens, 0), "token"))
-	return a.askConsent(ctx, a.settings.JudgeNeed(consent.JudgeSend))
+	return a.askConsent(ctx, a.settings.Need(consent.JudgeSend))
 }
 
 // warnOfJudgements names each cause once, and fails if a session that was asked for has no verdict.

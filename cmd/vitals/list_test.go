@@ -31,7 +31,7 @@ func TestListFiltersSortsAndSearches(t *testing.T) {
 			"--model %":                            "",
 			"--model heron_2":                      "",
 			"--project Gateway":                    "bad",
-			"--project /srv/shop/":                "short good",
+			"--project /srv/shop/":                 "short good",
 			"--band red":                           "bad",
 			"--band Green,none":                    "short good",
 			"--signal " + script.FalseClaim:        "bad",

@@ -19,7 +19,12 @@ const (
 	exitUndecided = 3
 )
 
-func main() { os.Exit(run()) }
+func main() {
+	if runHook(os.Args[1:]) {
+		return
+	}
+	os.Exit(run())
+}
 
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -72,6 +72,11 @@ func Load(getenv func(string) string) (*Settings, error) {
 	return s, nil
 }
 
+// Override gives a setting the value of a flag.
+func (s *Settings) Override(key, flag, value string) error {
+	return s.lookup(key).set(flag, typed(value))
+}
+
 // File is the path of config.toml. It may not exist.
 func (s *Settings) File() string { return filepath.Join(s.Root, "config.toml") }
 

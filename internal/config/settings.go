@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/vitals/vitals/internal/consent"
 	"github.com/vitals/vitals/scoring"
 	"github.com/vitals/vitals/scoring/judge"
 	"github.com/vitals/vitals/scoring/redact"
@@ -43,6 +43,11 @@ type Settings struct {
 	Feedback struct {
 		Name string
 	}
+
+	serverSettings
+	operationSettings
+	agentSettings
+
 	// Prices has each model's, by its name.
 	Prices map[string]*Price
 
@@ -111,6 +116,7 @@ func defaults() *Settings {
 		{key: "judge.auto_sample", value: number(&j.AutoSample, 1, many),
 			about: "Most sessions that judge.auto picks at a time"},
 	}
+	s.table = slices.Concat(s.table, s.serverTable(), s.operationTable(), s.agentTable())
 	return s
 }
 
@@ -120,7 +126,7 @@ func (s *Settings) check() error {
 		return fmt.Errorf("score.yellow (%g, from %s) is above score.green (%g, from %s); lower it",
 			s.Score.Yellow, s.lookup("score.yellow").origin(), s.Score.Green, s.lookup("score.green").origin())
 	}
-	return nil
+	return s.checkServer()
 }
 
 // Weights returns the defaults with what was learnt, which may be nil, and then
@@ -147,12 +153,6 @@ func checkDatabaseURL(url string) error {
 func checkJudgeURL(url string) error {
 	_, err := judge.Destination(url)
 	return err
-}
-
-// JudgeNeed returns a capability for the judge's host, which may not be set.
-func (s *Settings) JudgeNeed(capability consent.Capability) consent.Need {
-	destination, _ := judge.Destination(s.Judge.BaseURL) // checked when it was set
-	return consent.Need{Capability: capability, Destination: destination}
 }
 
 // CheckSignal returns an error that suggests a name, unless name is a signal's.

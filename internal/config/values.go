@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -49,6 +50,15 @@ func text(field *string, check func(string) error) value {
 		},
 		show: func() string { return *field },
 	}
+}
+
+func choice(field *string, choices ...string) value {
+	return text(field, func(s string) error {
+		if !slices.Contains(choices, s) {
+			return fmt.Errorf("must be one of %s, not %q", strings.Join(choices, ", "), s)
+		}
+		return nil
+	})
 }
 
 func list(field *[]string, check func(string) error) value {

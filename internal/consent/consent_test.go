@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-var send = Need{JudgeSend, "https://judge.example"}
+var send = Need{Capability: JudgeSend, Destination: "https://judge.example"}
 
 func decide(t *testing.T, root string, action Action, need Need) {
 	t.Helper()
@@ -33,7 +33,7 @@ func TestAGrantCoversOneCapabilityAndDestination(t *testing.T) {
 			t.Errorf("%+v is allowed", other)
 		}
 	}
-	if err := Check(root, Need{JudgeSend, "https://new.example"}); !strings.Contains(err.Error(), "granted for https://judge.example") {
+	if err := Check(root, For(JudgeSend, "https://new.example")); !strings.Contains(err.Error(), "granted for https://judge.example") {
 		t.Errorf("the difference isn't shown: %v", err)
 	}
 }
@@ -58,7 +58,7 @@ func TestAnUnknownCapabilityIsNeverAllowed(t *testing.T) {
 
 func TestADamagedOrEditedRecordMeansNo(t *testing.T) {
 	t.Parallel()
-	elsewhere := Need{JudgeSend, "https://other.example"}
+	elsewhere := For(JudgeSend, "https://other.example")
 	for name, damage := range map[string]func([]byte) []byte{
 		"cut":   func(data []byte) []byte { return data[:len(data)/2] },
 		"empty": func([]byte) []byte { return nil },
@@ -86,10 +86,10 @@ func TestEveryDecisionIsLoggedAlsoWhenTheyRace(t *testing.T) {
 	root := t.TempDir()
 	var group sync.WaitGroup
 	for i := range 10 {
-		group.Go(func() { decide(t, root, Granted, Need{JudgeSend, fmt.Sprint("https://host", i)}) })
+		group.Go(func() { decide(t, root, Granted, For(JudgeSend, fmt.Sprint("https://host", i))) })
 	}
 	group.Wait()
-	decide(t, root, Declined, Need{JudgeSend, "https://host0"})
+	decide(t, root, Declined, For(JudgeSend, "https://host0"))
 	record, _ := Load(root)
 	decide(t, root, Revoked, Need{Capability: JudgeSend})
 	after, _ := Load(root)

@@ -92,5 +92,9 @@ func Check(root string, need Need) error {
 	if difference := r.Difference(need); difference != "" {
 		problem += " (" + difference + ")"
 	}
-	return fmt.Errorf("%s; run \"vitals consent grant %s\"", problem, need.Name)
+	arguments := need.Name
+	if need.Named {
+		arguments += " --for " + need.Destination
+	}
+	return fmt.Errorf("%s; run \"vitals consent grant %s\"", problem, arguments)
 }

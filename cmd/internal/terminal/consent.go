@@ -32,7 +32,9 @@ func (p *Printer) Consent(statuses []ConsentStatus) {
 		}
 		p.line("%s  %s", p.paint(bold, s.Capability), standing)
 		p.hanging("  Allows   ", plain, s.Terms)
-		p.hanging("  Needed   ", plain, cmp.Or(oneLine(s.Needed), "for nothing yet: no destination is set"))
+		if s.Needed != consent.ThisMachine && s.Capability != consent.ServerPush.Name {
+			p.hanging("  Needed   ", plain, cmp.Or(oneLine(s.Needed), "for nothing yet: no destination is set"))
+		}
 		for _, grant := range s.Grants {
 			p.hanging("  Granted  ", plain, oneLine(grant.Destination)+" on "+grant.GrantedAt.Local().Format("2 Jan 2006"))
 		}

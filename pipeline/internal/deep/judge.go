@@ -70,9 +70,9 @@ func (j *Judge) Check(inBackground bool) error {
 	case endpoint.Model == "":
 		return &Unavailable{Reason: "no_endpoint", Cause: errors.New("no judge model is set; set VITALS_JUDGE_MODEL")}
 	}
-	err := consent.Check(j.settings.Root, j.settings.JudgeNeed(consent.JudgeSend))
+	err := consent.Check(j.settings.Root, j.settings.Need(consent.JudgeSend))
 	if err == nil && inBackground {
-		err = consent.Check(j.settings.Root, j.settings.JudgeNeed(consent.JudgeAuto))
+		err = consent.Check(j.settings.Root, j.settings.Need(consent.JudgeAuto))
 	}
 	if err != nil {
 		return &Unavailable{Reason: "no_consent", Cause: err}
@@ -123,7 +123,7 @@ func (j *Judge) Ask(ctx context.Context, s *redact.Session, inBackground bool, o
 	return j.client.Judge(ctx, request, gate, outcome)
 }
 
-func (j *Judge) destination() string { return j.settings.JudgeNeed(consent.JudgeSend).Destination }
+func (j *Judge) destination() string { return j.settings.Need(consent.JudgeSend).Destination }
 
 func (j *Judge) admit(ctx context.Context, r *judge.Request, inBackground bool) (*store.Reservation, error) {
 	if err := j.Check(inBackground); err != nil {

@@ -1,0 +1,5 @@
+package config
+
+type agentSettings struct{}
+
+func (s *Settings) agentTable() []*setting { return nil }
