@@ -1,0 +1,107 @@
+package hosts
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+const (
+	// A host can fire its hook before the turn's last rows are in its log, so
+	// each log is looked at again after this long.
+	settleTime = time.Second
+	// A stuck process would hold the lock against all later ones.
+	roundLimit = 10 * time.Minute
+)
+
+// Drain scores what hooks have handed off, until nothing new comes. It returns
+// at once if another process is doing so. What fails waits for the next hook.
+func (e Env) Drain() {
+	// Before the lock is tried: a hook that is in its way then starts another.
+	_ = os.Remove(e.pending("starting"))
+	for again := true; again; again = len(e.requestFiles(requestSuffix)) > 0 {
+		lock := e.drainLock()
+		if free, err := lock.TryLock(); err != nil {
+			e.Log("hook", err)
+			return
+		} else if !free {
+			return
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), roundLimit)
+		taken, err := e.take()
+		if err == nil {
+			err = within(ctx, func() error { return e.work(ctx, taken) })
+		}
+		stuck := taken == nil || ctx.Err() != nil
+		if cancel(); err != nil {
+			e.Log("hook", err)
+		}
+		if lock.Close() != nil || err != nil && stuck {
+			return
+		}
+	}
+}
+
+// take marks the waiting requests, so that an equal one from now on is new. It
+// returns them by file, with those that an earlier process left unfinished.
+func (e Env) take() (map[string]Request, error) {
+	for _, path := range e.requestFiles(requestSuffix) {
+		if err := os.Rename(path, strings.TrimSuffix(path, requestSuffix)+takenSuffix); err != nil {
+			return nil, err
+		}
+	}
+	taken := map[string]Request{}
+	for _, path := range e.requestFiles(takenSuffix) {
+		var request Request
+		if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &request) == nil {
+			taken[path] = request
+		} else if err := os.Remove(path); err != nil {
+			return nil, err
+		}
+	}
+	return taken, nil
+}
+
+func (e Env) work(ctx context.Context, taken map[string]Request) error {
+	if len(taken) == 0 {
+		return nil
+	}
+	scorer, err := e.Open(ctx)
+	if err != nil {
+		return err
+	}
+	defer scorer.Close()
+
+	for _, request := range taken {
+		if err := scorer.serve(ctx, request); err != nil && !errors.Is(err, ErrUnreadable) {
+			return err
+		}
+	}
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(settleTime):
+	}
+	for path, request := range taken {
+		if err := scorer.serve(ctx, request); errors.Is(err, ErrUnreadable) {
+			e.Log(request.Host, err) // another try would end the same
+		} else if err != nil {
+			return err
+		}
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Scorer) serve(ctx context.Context, request Request) error {
+	if _, err := os.Stat(request.Log); errors.Is(err, os.ErrNotExist) {
+		return nil // a session that ends before its first turn has no log
+	}
+	return s.Score(ctx, request.Log)
+}

@@ -1,0 +1,17 @@
+// Package git installs vitals into git.
+package git
+
+import (
+	"context"
+	"errors"
+
+	"github.com/vitals/vitals/cmd/internal/hosts"
+)
+
+// Host is the entry for the registry of hosts.
+var Host = hosts.Host{
+	Name:      "git",
+	Install:   func(context.Context, *hosts.Plan, hosts.Options) error { return errors.ErrUnsupported },
+	Uninstall: func(context.Context, *hosts.Plan) error { return errors.ErrUnsupported },
+	Check:     func(context.Context, hosts.Env) []hosts.Check { return nil },
+}

@@ -1,0 +1,60 @@
+package hosts
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/vitals/vitals/internal/config"
+	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/pipeline"
+)
+
+// ErrUnreadable is wrapped by the error for a log that is at fault itself.
+var ErrUnreadable = errors.New("can't read")
+
+// A Scorer is the store and the pipeline of a state root.
+type Scorer struct {
+	Settings *config.Settings
+	Store    *store.Store
+	Pipeline *pipeline.Pipeline
+}
+
+// Open opens the store, and creates it if need be.
+func (e Env) Open(ctx context.Context) (*Scorer, error) {
+	settings, err := e.Settings()
+	if err != nil {
+		return nil, err
+	}
+	s := &Scorer{Settings: settings}
+	at := store.Location{Dir: settings.Root, URL: settings.Database.URL, Timeout: settings.Database.Timeout}
+	if s.Store, err = store.Open(ctx, at); err != nil {
+		return nil, err
+	}
+	if s.Pipeline, err = pipeline.New(s.Store, settings); err != nil {
+		s.Store.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close stops the workers and closes the store.
+func (s *Scorer) Close() {
+	s.Pipeline.Close()
+	s.Store.Close()
+}
+
+// Score stores and scores the sessions of logs, which are files or folders, and
+// returns when their scores can be read. An unchanged log costs next to nothing.
+func (s *Scorer) Score(ctx context.Context, logs ...string) error {
+	var unreadable error
+	_, err := s.Pipeline.Scan(ctx, pipeline.Input{Paths: logs, OnNotice: func(notice pipeline.Notice) {
+		if notice.Err != nil {
+			unreadable = errors.Join(unreadable, fmt.Errorf("%w %s: %w", ErrUnreadable, notice.Path, notice.Err))
+		}
+	}})
+	if err != nil {
+		return err
+	}
+	return unreadable
+}
