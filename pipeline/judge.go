@@ -76,7 +76,7 @@ func (p *Pipeline) SampleIdle(ctx context.Context) (Batch, error) {
 		return batch, err
 	}
 	c := p.settings.Judge
-	affordable := min(c.DailyCalls-spent.Calls, (c.DailyTokens-spent.Tokens)/(c.InputTokens+c.AnswerTokens))
+	affordable := p.affordable(spent)
 	if waiting, err := p.queue.Unfinished(ctx, autoJudgeQueue); len(waiting) > 0 || err != nil || affordable <= 0 {
 		return batch, err
 	}
@@ -85,6 +85,12 @@ func (p *Pipeline) SampleIdle(ctx context.Context) (Batch, error) {
 	batch, err = p.sample(ctx, store.Filter{Until: now.Add(-c.Idle)}, min(c.AutoSample, affordable), now.Add(-retryFailedAfter))
 	batch.auto = true
 	return batch, err
+}
+
+// affordable is how many calls of the largest size today's budget still covers.
+func (p *Pipeline) affordable(spent store.Spend) int {
+	c := p.settings.Judge
+	return min(c.DailyCalls-spent.Calls, (c.DailyTokens-spent.Tokens)/(c.InputTokens+c.AnswerTokens))
 }
 
 // Preview returns the bounded transcript of a stored session, and the exact

@@ -38,6 +38,19 @@ func (s *Store) PauseCalls(ctx context.Context, endpoint string, until time.Time
 	return err
 }
 
+// CheckPause fails with a *PausedError while an endpoint is to get no calls.
+func (s *Store) CheckPause(ctx context.Context, endpoint string) error {
+	return checkPause(ctx, s.reader, endpoint)
+}
+
+func checkPause(ctx context.Context, db querier, endpoint string) error {
+	ends, err := column[int64](ctx, db, `SELECT ends_at FROM judge_pauses WHERE endpoint = $1 AND ends_at > $2`, endpoint, time.Now().UnixMilli())
+	if err != nil || len(ends) == 0 {
+		return err
+	}
+	return &PausedError{time.UnixMilli(ends[0])}
+}
+
 // Limits bound the calls to the judge of all workers together.
 type Limits struct {
 	DailyCalls, DailyTokens     int
@@ -99,11 +112,8 @@ func (s *Store) waitForCall(ctx context.Context, tx *sql.Tx, limits Limits, toke
 		return 0, err
 	}
 	now := time.Now()
-	pauses, err := column[int64](ctx, tx, `SELECT ends_at FROM judge_pauses WHERE endpoint = $1 AND ends_at > $2`, limits.Endpoint, now.UnixMilli())
-	if err != nil {
+	if err := checkPause(ctx, tx, limits.Endpoint); err != nil {
 		return 0, err
-	} else if len(pauses) > 0 {
-		return 0, &PausedError{time.UnixMilli(pauses[0])}
 	}
 	running, err := s.runningCalls(ctx, tx, now)
 	if err != nil {

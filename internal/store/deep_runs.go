@@ -20,7 +20,11 @@ type JudgeVersion struct{ Model, Prompt string }
 // success, except for what the same job wrote on an earlier try.
 func (s *Store) SaveDeepRun(ctx context.Context, tx *sql.Tx, of NewRun, run scored.Run) error {
 	run.FinishedAt = time.Now()
-	if err := saveDeepRun(ctx, newBatchTx(tx), of, run); err != nil {
+	err := saveDeepRun(ctx, newBatchTx(tx), of, run)
+	if err == nil {
+		err = countTry(ctx, tx, run)
+	}
+	if err != nil {
 		return fmt.Errorf("save the deep run of session %s: %w", of.key, err)
 	}
 	return nil
@@ -83,4 +87,36 @@ func (s *Store) Runs(ctx context.Context, key string) ([]scored.Run, error) {
 			return err
 		})
 	return runs, err
+}
+
+// A FailedRun is a deep run that left its session without a verdict.
+type FailedRun struct {
+	// Key names the session for good, and SessionID for people.
+	Key        string      `json:"key"`
+	SessionID  string      `json:"session_id"`
+	Mode       scored.Mode `json:"run_mode"`
+	Reason     string      `json:"reason"`
+	Cause      string      `json:"cause"`
+	FinishedAt time.Time   `json:"finished_at"`
+}
+
+// FailedRuns returns the latest ones that are of their session's current
+// revision, and that no verdict has followed.
+func (s *Store) FailedRuns(ctx context.Context, limit int) (runs []FailedRun, err error) {
+	err = eachRow(ctx, s.reader, `
+		SELECT s.key, s.id, r.run_mode, coalesce(r.reason, ''), r.cause, r.finished_at FROM runs r CROSS JOIN sessions s
+		WHERE r.cause IS NOT NULL AND s.key = r.session_key AND s.revision = r.revision AND NOT EXISTS (
+			SELECT 1 FROM runs judged
+			WHERE judged.session_key = r.session_key AND judged.run_mode = 'deep_success' AND judged.finished_at >= r.finished_at)
+		ORDER BY r.finished_at DESC LIMIT $1`,
+		[]any{limit}, func(rows *sql.Rows) error {
+			var run FailedRun
+			err := rows.Scan(&run.Key, &run.SessionID, &run.Mode, &run.Reason, &run.Cause, intoTime(&run.FinishedAt))
+			runs = append(runs, run)
+			return err
+		})
+	if err != nil {
+		return nil, fmt.Errorf("list the failed deep runs: %w", err)
+	}
+	return runs, nil
 }

@@ -80,6 +80,23 @@ func (j *Judge) Check(inBackground bool) error {
 	return nil
 }
 
+// CheckPause returns an *Unavailable while the endpoint has asked for no calls.
+func (j *Judge) CheckPause(ctx context.Context) error {
+	return asObstacle(j.store.CheckPause(ctx, j.destination()))
+}
+
+// asObstacle makes an *Unavailable of the store's refusal of a call.
+func asObstacle(err error) error {
+	if paused, ok := errors.AsType[*store.PausedError](err); ok {
+		return &Unavailable{Reason: "paused", Cause: err, Until: paused.Until}
+	} else if errors.Is(err, store.ErrOverBudget) {
+		return &Unavailable{Reason: "no_budget", Cause: err, Until: store.NextBudget()}
+	} else if err != nil {
+		return fmt.Errorf("check the judge's limits: %w", err)
+	}
+	return nil
+}
+
 // Request bounds a session. It redacts it once more, since the user's patterns
 // may have grown since it was stored.
 func (j *Judge) Request(s *redact.Session) (*judge.Request, error) {
@@ -118,7 +135,10 @@ func (j *Judge) Ask(ctx context.Context, s *redact.Session, inBackground bool, o
 			announced = r
 			j.OnSend(s.Content().ID, r)
 		}
-		return func(used judge.Usage, f *judge.Failure) { j.settle(context.WithoutCancel(ctx), reservation, used, f) }, nil
+		started := time.Now()
+		return func(used judge.Usage, f *judge.Failure) {
+			j.settle(context.WithoutCancel(ctx), reservation, used, time.Since(started), f)
+		}, nil
 	}
 	return j.client.Judge(ctx, request, gate, outcome)
 }
@@ -134,12 +154,8 @@ func (j *Judge) admit(ctx context.Context, r *judge.Request, inBackground bool) 
 		DailyCalls: c.DailyCalls, DailyTokens: c.DailyTokens, CallsPerMinute: c.CallsPerMinute, Concurrency: c.Concurrency, Endpoint: j.destination(),
 	}
 	reservation, err := j.store.ReserveCall(ctx, limits, j.worker, r.Tokens+c.AnswerTokens)
-	if paused, ok := errors.AsType[*store.PausedError](err); ok {
-		return nil, &Unavailable{Reason: "paused", Cause: err, Until: paused.Until}
-	} else if errors.Is(err, store.ErrOverBudget) {
-		return nil, &Unavailable{Reason: "no_budget", Cause: err, Until: store.NextBudget()}
-	} else if err != nil {
-		return nil, fmt.Errorf("reserve the judge's budget: %w", err)
+	if err != nil {
+		return nil, asObstacle(err)
 	}
 	if err := j.Check(inBackground); err != nil { // consent can be revoked during the wait
 		return nil, errors.Join(err, reservation.Release(context.WithoutCancel(ctx)))
@@ -149,7 +165,7 @@ func (j *Judge) admit(ctx context.Context, r *judge.Request, inBackground bool) 
 
 // settle ignores the store's errors: the reservation then stays spent, which
 // errs on the safe side, and the job itself still waits for Retry-After.
-func (j *Judge) settle(ctx context.Context, reservation *store.Reservation, used judge.Usage, f *judge.Failure) {
+func (j *Judge) settle(ctx context.Context, reservation *store.Reservation, used judge.Usage, took time.Duration, f *judge.Failure) {
 	if f != nil && f.Unsent {
 		_ = reservation.Release(ctx)
 		return
@@ -158,4 +174,5 @@ func (j *Judge) settle(ctx context.Context, reservation *store.Reservation, used
 		_ = j.store.PauseCalls(ctx, j.destination(), time.Now().Add(f.RetryAfter))
 	}
 	_ = reservation.Settle(ctx, used.Input+used.Output)
+	_ = j.store.CountCall(ctx, used, took)
 }
