@@ -1,8 +1,23 @@
 package config
 
-type agentSettings struct{}
+import "time"
 
-func (s *Settings) agentTable() []*setting { return nil }
+type agentSettings struct {
+	Nudge struct {
+		Interval   time.Duration
+		PerSession int
+	}
+}
+
+func (s *Settings) agentTable() []*setting {
+	s.Nudge.Interval, s.Nudge.PerSession = 5*time.Minute, 5
+	return []*setting{
+		{key: "nudge.interval", value: duration(&s.Nudge.Interval),
+			about: "Least time between two nudges in one session"},
+		{key: "nudge.per_session", value: number(&s.Nudge.PerSession, 1, 1000),
+			about: "Most nudges in one session"},
+	}
+}
 
 // FindRoot resolves the state root alone. A hook needs it even where the
 // settings are wrong, to say so in the activity log.

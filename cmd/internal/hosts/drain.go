@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/vitals/vitals/cmd/internal/hosts/nudge"
+	"github.com/vitals/vitals/internal/store"
 )
 
 const (
@@ -103,5 +106,18 @@ func (s *Scorer) serve(ctx context.Context, request Request) error {
 	if _, err := os.Stat(request.Log); errors.Is(err, os.ErrNotExist) {
 		return nil // a session that ends before its first turn has no log
 	}
-	return s.Score(ctx, request.Log)
+	if err := s.Score(ctx, request.Log); err != nil || request.Session == "" || !nudge.Allowed(s.Settings) {
+		return err
+	}
+	found, err := s.Find(ctx, request.Host, request.Session)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	transcript, err := s.Store.Transcript(ctx, found.Key)
+	if err != nil {
+		return err
+	}
+	return nudge.Prepare(s.Settings, transcript.Content())
 }

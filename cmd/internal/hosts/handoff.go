@@ -27,6 +27,9 @@ type Request struct {
 	Host string `json:"host"`
 	// Log is the absolute path of a file or a folder.
 	Log string `json:"log"`
+	// Session, if set, is the id of a running session of the host in that log.
+	// Once it is scored, nudge.Take has any advice for it.
+	Session string `json:"session,omitzero"`
 }
 
 func (e Env) pending(name string) string { return filepath.Join(e.Root, "pending", name) }

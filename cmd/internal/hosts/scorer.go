@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/vitals/vitals/internal/config"
+	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/pipeline"
 )
@@ -57,4 +58,24 @@ func (s *Scorer) Score(ctx context.Context, logs ...string) error {
 		return err
 	}
 	return unreadable
+}
+
+// Find returns the agent's session with this whole id, or store.ErrNotFound.
+// The start of another session's id is never good enough.
+func (s *Scorer) Find(ctx context.Context, agent, id string) (*scored.Session, error) {
+	found, err := s.Store.Find(ctx, id)
+	var candidates []scored.Session
+	if ambiguous, ok := errors.AsType[*store.AmbiguousError](err); ok {
+		candidates = ambiguous.Candidates // the latest first, which is the running one
+	} else if err != nil {
+		return nil, err
+	} else {
+		candidates = append(candidates, *found)
+	}
+	for i := range candidates {
+		if candidates[i].Agent == agent && candidates[i].ID == id {
+			return &candidates[i], nil
+		}
+	}
+	return nil, store.ErrNotFound
 }
