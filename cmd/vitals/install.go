@@ -95,7 +95,7 @@ func (a *app) changesHost(command *cobra.Command, done, needless string, fill fu
 		}
 		outcome := fmt.Sprintf(needless, host.Name)
 		switch {
-		case len(plan.Changes) == 0:
+		case plan.IsEmpty():
 		case dryRun:
 			outcome = "Nothing was changed, since this is a dry run."
 		default:

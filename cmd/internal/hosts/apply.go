@@ -23,10 +23,12 @@ func (p *Plan) Apply() error {
 	folders := slices.Clone(p.Prune)
 	for i, c := range p.Changes {
 		if err := c.apply(p.Root); err != nil {
-			for _, done := range slices.Backward(p.Changes[:i]) {
-				err = errors.Join(err, replace(done.Path, done.Before, modeOf(done.Path, done.mode)))
-			}
-			return fmt.Errorf("change %s: %w", c.Path, err)
+			return errors.Join(fmt.Errorf("change %s: %w", c.Path, err), takeBack(p.Changes[:i]))
+		}
+	}
+	for _, step := range p.Steps {
+		if err := step.Do(); err != nil { // earlier steps may build on the changes, so those stay
+			return fmt.Errorf("%s %s: %w", step.Action, step.Path, err)
 		}
 	}
 	for _, c := range p.Changes {
@@ -41,6 +43,13 @@ func (p *Plan) Apply() error {
 		}
 	}
 	return nil
+}
+
+func takeBack(changes []Change) (err error) {
+	for _, c := range slices.Backward(changes) {
+		err = errors.Join(err, replace(c.Path, c.Before, c.oldMode))
+	}
+	return err
 }
 
 func (c Change) ready() error {

@@ -13,7 +13,7 @@ const maxShownLines = 80
 
 // A Description is a Change for a person to read.
 type Description struct {
-	// Action is "create", "edit" or "remove".
+	// Action is "create", "edit", "remove", or a step's own verb.
 	Action string `json:"action"`
 	Path   string `json:"path"`
 	Backup string `json:"backup,omitzero"`
@@ -37,6 +37,9 @@ func (p *Plan) Describe(hide func(string) string) []Description {
 			d.Diff = hunks(hide(string(c.Before)), hide(string(c.After)))
 		}
 		all = append(all, d)
+	}
+	for _, step := range p.Steps {
+		all = append(all, step.Description)
 	}
 	return all
 }

@@ -19,6 +19,8 @@ type Plan struct {
 	Env
 	// Changes leaves out the files that are already as they should be.
 	Changes []Change
+	// Steps are done after the changes.
+	Steps []Step
 	// Notes are sentences for the person, such as what to do next.
 	Notes []string
 	// Prune names folders to remove afterwards if they are empty. Those that an
@@ -34,8 +36,18 @@ type Change struct {
 	Backup string
 
 	mode    fs.FileMode // of a new file, and the least execute bits of an old one
+	oldMode fs.FileMode
 	undoing bool
 }
+
+// A Step is a change that isn't to a file's content, such as a move.
+type Step struct {
+	Description
+	Do func() error
+}
+
+// IsEmpty reports whether everything is already as it should be.
+func (p *Plan) IsEmpty() bool { return len(p.Changes)+len(p.Steps) == 0 }
 
 // An Edit returns a file's new content. Its error needn't name the file.
 type Edit func(before []byte) (after []byte, err error)
@@ -90,7 +102,7 @@ func (p *Plan) add(c Change, edit Edit) (err error) {
 	if c.After, err = edit(bytes.Clone(c.Before)); err != nil {
 		return fmt.Errorf("%s: %w", c.Path, err)
 	}
-	if c.Before == nil {
+	if c.oldMode = modeOf(c.Path, c.mode); c.Before == nil {
 		c.Backup = ""
 	}
 	if !sameContent(c.Before, c.After) || c.lacksExecuteBits() {
