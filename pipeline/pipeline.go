@@ -14,8 +14,10 @@ import (
 
 	"github.com/vitals/vitals/internal/config"
 	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/pipeline/formats"
 	"github.com/vitals/vitals/pipeline/internal/deep"
 	"github.com/vitals/vitals/pipeline/internal/queue"
+	"github.com/vitals/vitals/pipeline/internal/together"
 	"github.com/vitals/vitals/scoring"
 	"github.com/vitals/vitals/scoring/redact"
 )
@@ -29,6 +31,8 @@ type Pipeline struct {
 	queue    *queue.Queue
 	judge    *deep.Judge
 	health   endpointHealth
+	commits  *together.Group[*store.Incoming, store.Saved]
+	onAccept func(Intake)
 }
 
 // New returns a pipeline. Its workers start when there is work.
@@ -38,6 +42,7 @@ func New(s *store.Store, settings *config.Settings) (*Pipeline, error) {
 		return nil, err
 	}
 	p := &Pipeline{store: s, settings: settings, redactor: redactor, workers: river.NewWorkers()}
+	p.commits = together.New(sessionsPerJob, p.commit)
 	river.AddWorker(p.workers, &scoreWorker{pipeline: p})
 	river.AddWorker(p.workers, &judgeWorker{pipeline: p})
 	p.addAlertWorkers()
@@ -50,6 +55,16 @@ func New(s *store.Store, settings *config.Settings) (*Pipeline, error) {
 
 // Close stops the workers. It leaves the store open.
 func (p *Pipeline) Close() { p.queue.Stop() }
+
+// rules changes when the same log would be read or redacted differently.
+func (p *Pipeline) rules() string { return formats.Version + " " + p.redactor.Version() }
+
+func (p *Pipeline) redactAll(texts []string) (redacted []string) {
+	for _, text := range texts {
+		redacted = append(redacted, p.redactor.Text(text))
+	}
+	return redacted
+}
 
 // weighting is the weights as they stand at one moment. A worker reads them for
 // each job, since a person can approve new ones at any time.

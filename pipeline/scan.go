@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/vitals/vitals/internal/store"
-	"github.com/vitals/vitals/pipeline/formats"
 	"github.com/vitals/vitals/pipeline/internal/discover"
 	"github.com/vitals/vitals/scoring/redact"
 )
@@ -33,10 +32,7 @@ type ScanReport struct {
 func (p *Pipeline) Scan(ctx context.Context, in Input) (ScanReport, error) {
 	var report ScanReport
 	files := in.find(&report.Logs, append(p.store.Files(), p.settings.Root, p.settings.DemoDir())...)
-	stamps := stamper{machine: machineName(), version: formats.Version + " " + p.redactor.Version()}
-	for _, tag := range in.Tags {
-		stamps.tags = append(stamps.tags, p.redactor.Text(tag))
-	}
+	stamps := stamper{machine: machineName(), version: p.rules(), tags: p.redactAll(in.Tags)}
 	var err error
 	if len(in.Tags) == 0 {
 		if files, err = p.changedOnly(ctx, files, &stamps, &report.Logs); err != nil {

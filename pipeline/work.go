@@ -31,6 +31,16 @@ type chore struct {
 // Work runs the workers until ctx ends. Among all the workers of a store, one
 // calls daily each day, and one samples idle sessions where judge.auto allows.
 func (p *Pipeline) Work(ctx context.Context, log *slog.Logger, daily func(context.Context) error) error {
+	if err := p.Start(ctx, log, daily); err != nil {
+		return err
+	}
+	p.Tend(ctx, log)
+	return nil
+}
+
+// Start is the first half of Work, for a process that does more. Nothing else
+// may use the pipeline until it has returned.
+func (p *Pipeline) Start(ctx context.Context, log *slog.Logger, daily func(context.Context) error) error {
 	chores := map[string]chore{
 		"daily":     {24 * time.Hour, daily},
 		"rescore":   {time.Hour, p.queueOutdated},
@@ -54,10 +64,11 @@ func (p *Pipeline) Work(ctx context.Context, log *slog.Logger, daily func(contex
 	if err := p.queue.MakeLasting(log, periodic); err != nil {
 		return err
 	}
-	if err := errors.Join(p.queue.Work(choreQueue, 1), p.queue.Start(ctx)); err != nil {
-		return err
-	}
+	return errors.Join(p.queue.Work(choreQueue, 1), p.queue.Start(ctx))
+}
 
+// Tend is the second half of Work. It returns when ctx ends.
+func (p *Pipeline) Tend(ctx context.Context, log *slog.Logger) {
 	for lastProblem := "?"; ; {
 		// A worker that may not send must leave the judge's jobs to one that may.
 		problem := ""
@@ -74,7 +85,7 @@ func (p *Pipeline) Work(ctx context.Context, log *slog.Logger, daily func(contex
 		}
 		select {
 		case <-ctx.Done():
-			return nil
+			return
 		case <-time.After(tendInterval):
 		}
 	}

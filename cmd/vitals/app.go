@@ -31,7 +31,9 @@ type app struct {
 
 	demo, json bool
 	// started is set once cobra has accepted the command line.
-	started  bool
+	started bool
+	// lasting is set in serve and worker, which log in place of warning.
+	lasting  bool
 	settings *config.Settings
 	store    *store.Store
 }
@@ -65,7 +67,7 @@ func (a *app) withSettings(run func(ctx context.Context, args []string) error) f
 }
 
 func (a *app) storeLocation() store.Location {
-	at := store.Location{Dir: a.settings.Root, URL: a.settings.Database.URL, Timeout: a.settings.Database.Timeout}
+	at := store.Location{Dir: a.settings.Root, URL: a.settings.Database.URL, Timeout: a.settings.Database.Timeout, Durable: a.lasting}
 	if a.demo { // never mixed with real sessions, not even in a team's database
 		at.Dir, at.URL = a.settings.DemoDir(), ""
 	}

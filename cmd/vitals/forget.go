@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vitals/vitals/cmd/internal/selection"
 	"github.com/vitals/vitals/cmd/internal/terminal"
 )
 
@@ -21,7 +22,7 @@ scan doesn't bring them back. The agents' own logs are left alone.`,
 		RunE:    a.withSettings(func(ctx context.Context, names []string) error { return a.forget(ctx, names, before, yes) }),
 	}
 	command.Flags().Func("before", "all last active before `WHEN`: 2026-03-01 or 90d", func(text string) (err error) {
-		before, _, err = parseWhen(text, time.Now())
+		before, _, err = selection.When(text, time.Now())
 		return err
 	})
 	command.Flags().BoolVarP(&yes, "yes", "y", false, "with --before, remove them; else they are only counted")

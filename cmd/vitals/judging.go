@@ -22,6 +22,10 @@ func (a *app) newPipeline() (*pipeline.Pipeline, error) {
 	p, err := pipeline.New(a.store, a.settings)
 	if err == nil {
 		p.OnSend(func(sessionID string, r *judge.Request) {
+			if a.lasting {
+				a.logger().Info("sending to the judge", "session", sessionID, "host", a.judgeHost(), "payload", terminal.Payload(r))
+				return
+			}
 			a.warn("sending %s to %s: %s", sessionID, a.judgeHost(), terminal.Payload(r))
 		})
 	}

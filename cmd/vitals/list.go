@@ -3,12 +3,11 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/vitals/vitals/cmd/internal/selection"
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/store"
 )
@@ -41,11 +40,9 @@ prints them all, unless --limit says otherwise.`,
 	flags := command.Flags()
 	flags.StringVar(&query.Search, "search", "", "only sessions whose transcript has this `TEXT`")
 	flags.BoolVar(&query.Subagents, "subagents", false, "include subagents' sessions")
-	flags.Func("sort", "`ORDER`: "+joined(store.Orders), func(order string) error {
-		if query.Order = store.Order(order); !slices.Contains(store.Orders, query.Order) {
-			return fmt.Errorf("the orders are %s", joined(store.Orders))
-		}
-		return nil
+	flags.Func("sort", "`ORDER`: "+joined(store.Orders), func(order string) (err error) {
+		query.Order, err = selection.OneOf("orders", store.Orders, order)
+		return err
 	})
 	flags.BoolVar(&query.Reverse, "reverse", false, "the oldest, best or smallest first")
 	flags.IntVarP(&query.Limit, "limit", "n", 0, "at most `N` sessions; 0 for all")

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/vitals/vitals/cmd/internal/selection"
 	"github.com/vitals/vitals/internal/testenv/script"
 )
 
@@ -84,7 +85,7 @@ func TestDayIsTheUsersOwn(t *testing.T) {
 		"2026-03-01 12:00": "Mar  1 03:00:00 to Mar  1 03:00:00",
 		"1w":               "Mar  2 16:30:00 to Mar  2 16:30:00",
 	} {
-		start, end, err := parseWhen(text, now)
+		start, end, err := selection.When(text, now)
 		must(t, err)
 		equal(t, start.UTC().Format(time.Stamp)+" to "+end.UTC().Format(time.Stamp), want)
 	}

@@ -13,18 +13,6 @@ import (
 	"github.com/vitals/vitals/internal/scored"
 )
 
-// A proposalView is a proposal with the state version that a decision must name.
-type proposalView struct {
-	scored.Proposal
-	StateVersion int64             `json:"state_version"`
-	Decisions    []scored.Decision `json:"decisions"`
-}
-
-func viewOf(p scored.Proposal, h *scored.WeightHistory) proposalView {
-	own := slices.DeleteFunc(slices.Clone(h.Decisions), func(d scored.Decision) bool { return d.Proposal != p.ID })
-	return proposalView{p, h.StateVersion, own}
-}
-
 func newProposalsCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "proposals",
@@ -130,11 +118,7 @@ func (a *app) listProposals(ctx context.Context, _ []string) error {
 	case err != nil:
 		return err
 	case a.json:
-		var views []proposalView
-		for _, proposal := range history.Proposals {
-			views = append(views, viewOf(proposal, history))
-		}
-		return printEach(a, views)
+		return printEach(a, history.Views())
 	case len(history.Proposals) == 0:
 		a.warn("there is no proposal yet; \"vitals proposals create%s\" tries to make one", a.out.Flags)
 	default:
@@ -164,7 +148,7 @@ func (a *app) printProposal(ctx context.Context, number int64) error {
 			continue
 		}
 		if a.json {
-			return a.printJSON(viewOf(proposal, history))
+			return a.printJSON(history.View(proposal))
 		}
 		a.out.Proposal(proposal, history)
 		return nil

@@ -27,10 +27,10 @@ func (u *user) teach() {
 	u.pipe(labels, "import", "-").exits(exitOK)
 }
 
-func (u *user) propose() proposalView {
+func (u *user) propose() scored.ProposalView {
 	u.t.Helper()
 	u.teach()
-	proposal := decode[proposalView](u.run("proposals", "create", "--json").omits("corrected-", "stalled-", "wrong"))
+	proposal := decode[scored.ProposalView](u.run("proposals", "create", "--json").omits("corrected-", "stalled-", "wrong"))
 	if proposal.Status != scored.Pending {
 		u.t.Fatalf("want a pending proposal, got %+v", proposal)
 	}
@@ -50,7 +50,7 @@ func TestOnlyAnApprovalChangesScoresAndARollbackRestoresThem(t *testing.T) {
 		proposal := u.propose()
 		before := u.stored()
 		equal(t, u.show("stalled-1").Weights, "default")
-		equal(t, decode[proposalView](u.run("proposals", "create", "--json")), proposal)
+		equal(t, decode[scored.ProposalView](u.run("proposals", "create", "--json")), proposal)
 
 		u.try(decision("approve", 1, proposal.Digest)...).exits(exitFailed).warns("state version is 0")
 		u.try(decision("approve", 0, proposal.Digest[:15])...).exits(exitFailed).warns("not the digest")
@@ -75,7 +75,7 @@ func TestOnlyAnApprovalChangesScoresAndARollbackRestoresThem(t *testing.T) {
 		u.run(decision("rollback", 1, proposal.Digest)...)
 		equal(t, u.stored(), before)
 		equal(t, len(mock.Requests()), 1)
-		equal(t, len(decode[proposalView](u.run("proposals", "list", "--json")).Decisions), 2)
+		equal(t, len(decode[scored.ProposalView](u.run("proposals", "list", "--json")).Decisions), 2)
 		u.run("proposals", "list").prints("rolled_back").fits(80)
 	})
 }
@@ -96,7 +96,7 @@ func TestOfRacingDecisionsOneWins(t *testing.T) {
 				r.exits(exitFailed).warns("nothing was changed")
 			}
 		}
-		decisions := decode[proposalView](u.run("proposals", "show", "--json")).Decisions
+		decisions := decode[scored.ProposalView](u.run("proposals", "show", "--json")).Decisions
 		equal(t, len(decisions), 1)
 		equal(t, winners, []scored.Action{decisions[0].Action})
 		equal(t, u.show("stalled-1").Weights == "default", winners[0] == scored.Reject)

@@ -8,19 +8,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vitals/vitals/cmd/internal/demo"
+	"github.com/vitals/vitals/cmd/internal/selection"
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/pipeline"
 	"github.com/vitals/vitals/pipeline/formats"
 )
-
-var isTag = regexp.MustCompile(`^[^\s,\p{C}]{1,100}$`)
 
 func newScanCommand(a *app) *cobra.Command {
 	var tags []string
@@ -35,10 +33,8 @@ on the store. With no path, scan looks where each known agent writes its logs.`,
 		RunE: a.withSettings(func(ctx context.Context, paths []string) error { return a.scan(ctx, paths, tags) }),
 	}
 	command.Flags().Func("tag", "give these sessions a `TAG` to group and compare by", func(tag string) error {
-		if tags = append(tags, tag); !isTag.MatchString(tag) {
-			return errors.New("a tag has 1 to 100 characters, and no space or comma")
-		}
-		return nil
+		tags = append(tags, tag)
+		return selection.CheckTag(tag)
 	})
 	return command
 }

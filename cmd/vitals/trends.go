@@ -2,12 +2,11 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/vitals/vitals/cmd/internal/selection"
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/pipeline/trends"
 )
@@ -37,15 +36,10 @@ field. The table shows 30 rows and --json prints all, unless --limit says so.`,
 		return a.trends(ctx, query, limit, whole)
 	})
 
-	choices := []string{trends.ByDay, trends.ByWeek}
-	for _, field := range store.Fields {
-		choices = append(choices, string(field))
-	}
-	command.Flags().Func("by", "`ROWS`: "+joined(choices), func(by string) error {
-		if query.By = by; !slices.Contains(choices, by) {
-			return fmt.Errorf("the choices are %s", joined(choices))
-		}
-		return nil
+	choices := selection.Groupings()
+	command.Flags().Func("by", "`ROWS`: "+joined(choices), func(by string) (err error) {
+		query.By, err = selection.OneOf("choices", choices, by)
+		return err
 	})
 	command.Flags().IntVarP(&limit, "limit", "n", 0, "at most `N` rows, the newest or the worst; 0 for all")
 	command.Flags().BoolVar(&whole, "whole", false, "with --json, one object that also has the totals")

@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"log/slog"
+	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -24,6 +24,7 @@ number of workers can share a store.`,
 }
 
 func (a *app) worker(ctx context.Context, _ []string) error {
+	a.lasting = true
 	if err := a.openStore(ctx); err != nil {
 		return err
 	}
@@ -37,9 +38,18 @@ func (a *app) worker(ctx context.Context, _ []string) error {
 	}
 	defer p.Close()
 
-	log := a.logger(slog.LevelInfo)
-	log.Info("working the queue")
-	return p.Work(ctx, a.logger(slog.LevelWarn), func(ctx context.Context) error {
+	if err := p.Start(ctx, a.queueLogger(), a.proposeDaily(desk)); err != nil {
+		return err
+	}
+	a.logger().Info("working the queue", "store", a.store.String(), "version", version)
+	a.exitSoonAfter(ctx)
+	p.Tend(ctx, a.logger())
+	return nil
+}
+
+func (a *app) proposeDaily(desk *feedback.Desk) func(context.Context) error {
+	log := a.logger()
+	return func(ctx context.Context) error {
 		proposal, err := desk.Propose(ctx)
 		if none, isNone := errors.AsType[*feedback.NoProposal](err); isNone {
 			log.Info("no proposal", "why", none.Reason, "more_ratings", none.MoreRatings)
@@ -48,15 +58,19 @@ func (a *app) worker(ctx context.Context, _ []string) error {
 			log.Info("a proposal is pending", "proposal", proposal.ID)
 		}
 		return err
-	})
+	}
 }
 
-// logger redacts what it logs, since an error can quote a path or a URL.
-func (a *app) logger(level slog.Level) *slog.Logger {
-	return slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: level, ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
-		if kind := attr.Value.Kind(); kind == slog.KindString || kind == slog.KindAny {
-			return slog.String(attr.Key, a.printable(fmt.Sprint(attr.Value)))
-		}
-		return attr
-	}}))
+// exitSoonAfter ends the process even if a dead database holds up its closing.
+// Nothing is lost by that: another worker takes over the jobs of a dead one.
+func (a *app) exitSoonAfter(ctx context.Context) {
+	const limit = 8 * time.Second // Docker kills after ten
+	log := a.logger()
+	context.AfterFunc(ctx, func() {
+		log.Info("stopping")
+		time.AfterFunc(limit, func() {
+			log.Warn("stopped without waiting for the database")
+			os.Exit(exitOK)
+		})
+	})
 }

@@ -28,7 +28,7 @@ func TestAWorkerProposesAndNeverApproves(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, u *user) {
 		u.teach()
 		u.workUntil("the daily job", func() bool { return u.run("proposals", "list", "--json").stdout != "" })
-		equal(t, decode[proposalView](u.run("proposals", "list", "--json")).Status, scored.Pending)
+		equal(t, decode[scored.ProposalView](u.run("proposals", "list", "--json")).Status, scored.Pending)
 		equal(t, u.show("stalled-1").Weights, "default")
 	})
 }

@@ -27,7 +27,7 @@ func TestAGrantCoversOneCapabilityAndDestination(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, other := range []Need{
-		{JudgeAuto, send.Destination}, {JudgeSend, "http://judge.example"}, {JudgeSend, "https://judge.example:8443"}, {JudgeSend, ""},
+		For(JudgeAuto, send.Destination), For(JudgeSend, "http://judge.example"), For(JudgeSend, "https://judge.example:8443"), For(JudgeSend, ""),
 	} {
 		if Check(root, other) == nil {
 			t.Errorf("%+v is allowed", other)
@@ -41,7 +41,7 @@ func TestAGrantCoversOneCapabilityAndDestination(t *testing.T) {
 func TestAVersionThatNeedsMoreAsksAgain(t *testing.T) {
 	t.Parallel()
 	root := t.TempDir()
-	decide(t, root, Granted, Need{Capability{JudgeSend.Name, "Send titles"}, send.Destination})
+	decide(t, root, Granted, Need{Capability: Capability{JudgeSend.Name, "Send titles"}, Destination: send.Destination})
 	if err := Check(root, send); err == nil || !strings.Contains(err.Error(), `"Send titles"`) {
 		t.Errorf("err = %v", err)
 	}
@@ -49,7 +49,7 @@ func TestAVersionThatNeedsMoreAsksAgain(t *testing.T) {
 
 func TestAnUnknownCapabilityIsNeverAllowed(t *testing.T) {
 	t.Parallel()
-	root, unknown := t.TempDir(), Need{Capability{"judge.everything", "All"}, send.Destination}
+	root, unknown := t.TempDir(), Need{Capability: Capability{"judge.everything", "All"}, Destination: send.Destination}
 	decide(t, root, Granted, unknown)
 	if Check(root, unknown) == nil {
 		t.Error("it is allowed")

@@ -1,6 +1,9 @@
 package scored
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Status is where a proposal stands.
 type Status string
@@ -84,4 +87,25 @@ func (h *WeightHistory) Latest(status Status) *Proposal {
 		}
 	}
 	return nil
+}
+
+// A ProposalView is a proposal with the state version that a decision must name.
+type ProposalView struct {
+	Proposal
+	StateVersion int64      `json:"state_version"`
+	Decisions    []Decision `json:"decisions"`
+}
+
+// View adds to a proposal what belongs to it.
+func (h *WeightHistory) View(p Proposal) ProposalView {
+	own := slices.DeleteFunc(slices.Clone(h.Decisions), func(d Decision) bool { return d.Proposal != p.ID })
+	return ProposalView{p, h.StateVersion, own}
+}
+
+// Views returns the view of each proposal.
+func (h *WeightHistory) Views() (views []ProposalView) {
+	for _, proposal := range h.Proposals {
+		views = append(views, h.View(proposal))
+	}
+	return views
 }

@@ -265,7 +265,7 @@ func (s *Store) tallies(ctx context.Context, f Filter, by Field, zone *time.Loca
 
 // table spares a look at each session's run, where the filter asks nothing of it.
 func (f Filter) table() string {
-	if len(f.Bands) == 0 && f.Signal == "" {
+	if len(f.Bands) == 0 && f.Signal == "" && f.Problem == (ProblemKey{}) {
 		return "sessions c"
 	}
 	return "canonical c"

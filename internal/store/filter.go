@@ -19,6 +19,8 @@ type Filter struct {
 	Project    string // the name or the whole directory
 	Bands      []scoring.Band
 	Signal     string
+	// Problem selects the sessions of one row of the problems. With an error, any signal counts.
+	Problem ProblemKey
 	// Since and Until bound the time of the last activity. Until is exclusive.
 	Since, Until time.Time
 	Subagents    bool
@@ -34,8 +36,11 @@ func (f Filter) where(p *params) string {
 		conditions[0] = "TRUE"
 	}
 	require := func(condition string) { conditions = append(conditions, condition) }
-	// PostgreSQL refuses invalid UTF-8, where SQLite finds no match.
-	lowered := func(text string) string { return "lower(" + p.add(strings.ToValidUTF8(text, "\ufffd")) + ")" }
+	// PostgreSQL refuses invalid UTF-8 and NUL, where SQLite finds no match.
+	valid := func(text string) string {
+		return p.add(strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\xff"), "\ufffd"))
+	}
+	lowered := func(text string) string { return "lower(" + valid(text) + ")" }
 
 	if f.Agent != "" {
 		require("lower(c.agent) = " + lowered(f.Agent))
@@ -59,6 +64,13 @@ func (f Filter) where(p *params) string {
 	}
 	if f.Signal != "" {
 		require("(c.key, c.run_mode) IN (SELECT session_key, run_mode FROM findings WHERE signal = " + p.add(f.Signal) + ")")
+	}
+	if key := f.Problem; key != (ProblemKey{}) {
+		same := "f.tool = " + valid(key.Tool) + " AND f.error = " + valid(key.Error)
+		if key.Error == "" {
+			same += " AND f.signal = " + valid(key.Signal)
+		}
+		require("(c.key, c.run_mode) IN (SELECT session_key, run_mode FROM findings f WHERE " + isProblem + " AND " + same + ")")
 	}
 	if !f.Since.IsZero() {
 		require("c.active_at >= " + p.add(f.Since.UnixMilli()))

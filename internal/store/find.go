@@ -15,6 +15,9 @@ import (
 // ErrNotFound says that a name matches nothing in the store.
 var ErrNotFound = errors.New("not found")
 
+// ErrNotScored is wrapped by the error for a session whose first score job has yet to run.
+var ErrNotScored = errors.New("stored but not scored yet")
+
 func orNotFound(err error) error {
 	if errors.Is(err, sql.ErrNoRows) {
 		return ErrNotFound
@@ -59,7 +62,7 @@ func (s *Store) Find(ctx context.Context, name string) (*scored.Session, error) 
 		case len(keys) > 1:
 			return nil, &AmbiguousError{Name: name, Candidates: found}
 		case len(found) == 0:
-			return nil, fmt.Errorf("session %s is stored but not scored yet; \"vitals scan\" will score it", name)
+			return nil, fmt.Errorf("session %s is %w; \"vitals scan\" will score it", name, ErrNotScored)
 		}
 		return &found[0], nil
 	}

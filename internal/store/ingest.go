@@ -51,6 +51,9 @@ func Prepare(redacted *redact.Session, from Provenance) (*Incoming, error) {
 	return in, nil
 }
 
+// ID is the session's, as it is stored.
+func (in *Incoming) ID() string { return in.facts.ID }
+
 // Size is about the number of bytes that saving the session writes.
 func (in *Incoming) Size() int { return len(in.body) }
 

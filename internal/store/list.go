@@ -5,13 +5,11 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/scoring"
-	"github.com/vitals/vitals/scoring/session"
 )
 
 // An Order sorts a list of sessions.
@@ -59,12 +57,11 @@ type Query struct {
 
 // List calls visit with each page of the sessions that q selects.
 func (s *Store) List(ctx context.Context, q Query, visit func([]scored.Session) error) error {
-	var p params
-	query := `SELECT c.key FROM canonical c WHERE ` + q.where(&p) + ` ORDER BY ` + q.Order.sql(q.Reverse)
-	if q.Limit > 0 && q.Search == "" {
-		query += ` LIMIT ` + p.add(q.Limit)
+	limit := q.Limit
+	if q.Search != "" {
+		limit = 0
 	}
-	keys, err := column[string](ctx, s.reader, query, p...)
+	keys, err := s.keys(ctx, q, 0, limit)
 	if err == nil && q.Search != "" {
 		keys, err = s.search(ctx, keys, q.Search, q.Limit)
 	}
@@ -96,27 +93,14 @@ func (s *Store) Sessions(ctx context.Context, q Query) ([]scored.Session, error)
 	return all, s.addHandles(ctx, all)
 }
 
-// search reads the transcripts themselves. An index of their words would be
-// larger than they are.
-func (s *Store) search(ctx context.Context, keys []string, text string, limit int) ([]string, error) {
-	text = strings.ToLower(text)
-	holds := func(field string) bool { return strings.Contains(strings.ToLower(field), text) }
-	inEvent := func(e session.Event) bool {
-		return holds(e.Text) || holds(e.Tool) || slices.ContainsFunc(e.Args, func(arg session.Arg) bool { return holds(arg.Value) })
+// keys returns those of the sessions that q's filter selects, in q's order. A limit of 0 means all.
+func (s *Store) keys(ctx context.Context, q Query, offset, limit int) ([]string, error) {
+	var p params
+	query := `SELECT c.key FROM canonical c WHERE ` + q.where(&p) + ` ORDER BY ` + q.Order.sql(q.Reverse)
+	if limit > 0 {
+		query += ` LIMIT ` + p.add(limit) + ` OFFSET ` + p.add(offset)
 	}
-	var found []string
-	for _, key := range keys {
-		t, err := s.Transcript(ctx, key)
-		if err != nil {
-			return nil, err
-		}
-		if holds(t.Content().Title) || slices.ContainsFunc(t.Content().Events, inEvent) {
-			if found = append(found, key); len(found) == limit {
-				break
-			}
-		}
-	}
-	return found, nil
+	return column[string](ctx, s.reader, query, p...)
 }
 
 // load returns the scored sessions among keys, in their order. It is one

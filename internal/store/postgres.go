@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -13,6 +14,8 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 )
+
+const minPoolSize = 12
 
 type postgres struct{ pool *pgxpool.Pool }
 
@@ -23,6 +26,9 @@ func openPostgres(ctx context.Context, at Location) (*Store, error) {
 	}
 	if config.ConnConfig.ConnectTimeout == 0 {
 		config.ConnConfig.ConnectTimeout = at.Timeout
+	}
+	if !strings.Contains(at.URL, "pool_max_conns") { // pgx's four would let one report starve the ingest
+		config.MaxConns = max(config.MaxConns, minPoolSize)
 	}
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {

@@ -38,9 +38,12 @@ func openSQLite(at Location, create bool) (*Store, error) {
 	}
 
 	wait := fmt.Sprintf("_pragma=busy_timeout(%d)", at.Timeout.Milliseconds())
+	sync := "_pragma=synchronous(NORMAL)"
+	if at.Durable {
+		sync = "_pragma=synchronous(FULL)"
+	}
 	// secure_delete: what stricter redaction replaces must not linger in free pages.
-	writer, err := sql.Open("sqlite", dsn(path, wait,
-		"_txlock=immediate", "_pragma=synchronous(NORMAL)", "_pragma=foreign_keys(1)", "_pragma=secure_delete(1)"))
+	writer, err := sql.Open("sqlite", dsn(path, wait, sync, "_txlock=immediate", "_pragma=foreign_keys(1)", "_pragma=secure_delete(1)"))
 	if err != nil {
 		return nil, err
 	}

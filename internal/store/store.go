@@ -24,6 +24,9 @@ type Location struct {
 	URL string // PostgreSQL's, which wins over Dir
 	// Timeout bounds the wait for a connection or for another writer.
 	Timeout time.Duration
+	// Durable has SQLite sync each commit. Without it a power cut can lose the
+	// last ones, which is harmless where their logs can be scanned again.
+	Durable bool
 }
 
 // A Store is safe for concurrent use, also by several processes.
@@ -66,12 +69,8 @@ func OpenExisting(ctx context.Context, at Location) (*Store, error) {
 	return open(ctx, at, false)
 }
 
-func open(ctx context.Context, at Location, create bool) (s *Store, err error) {
-	if at.URL != "" {
-		s, err = openPostgres(ctx, at)
-	} else {
-		s, err = openSQLite(at, create)
-	}
+func open(ctx context.Context, at Location, create bool) (*Store, error) {
+	s, err := connect(ctx, at, create)
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +80,16 @@ func open(ctx context.Context, at Location, create bool) (s *Store, err error) {
 	}
 	return s, nil
 }
+
+func connect(ctx context.Context, at Location, create bool) (*Store, error) {
+	if at.URL != "" {
+		return openPostgres(ctx, at)
+	}
+	return openSQLite(at, create)
+}
+
+// String names the database for people, without its password.
+func (s *Store) String() string { return s.engine.String() }
 
 // Close releases the connections.
 func (s *Store) Close() {

@@ -1,0 +1,10 @@
+package otlp
+
+import (
+	"net/http"
+
+	"github.com/vitals/vitals/cmd/internal/server/web"
+)
+
+// New returns the handler.
+func New(*web.Backend) http.Handler { return http.NotFoundHandler() }
