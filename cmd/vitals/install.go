@@ -13,12 +13,13 @@ import (
 	"golang.org/x/term"
 
 	"github.com/vitals/vitals/cmd/internal/hosts"
+	"github.com/vitals/vitals/cmd/internal/hosts/agents"
 	"github.com/vitals/vitals/cmd/internal/hosts/git"
 	"github.com/vitals/vitals/cmd/internal/hosts/hermes"
 	"github.com/vitals/vitals/cmd/internal/terminal"
 )
 
-var allHosts = []hosts.Host{hermes.Host, git.Host}
+var allHosts = []hosts.Host{agents.ClaudeCode, agents.Codex, hermes.Host, git.Host}
 
 func hostNames() []string {
 	var names []string

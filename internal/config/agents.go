@@ -1,6 +1,11 @@
 package config
 
-import "time"
+import (
+	"cmp"
+	"os"
+	"os/user"
+	"time"
+)
 
 type agentSettings struct {
 	Nudge struct {
@@ -24,4 +29,13 @@ func (s *Settings) agentTable() []*setting {
 func FindRoot(getenv func(string) string) (string, error) {
 	root, _, err := findRoot(getenv)
 	return root, err
+}
+
+// Person returns the name that ratings and decisions are recorded under.
+func (s *Settings) Person() string {
+	login := cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"))
+	if current, err := user.Current(); login == "" && err == nil {
+		login = current.Username
+	}
+	return cmp.Or(s.Feedback.Name, login, "anonymous")
 }

@@ -31,15 +31,10 @@ func (e Env) ActivityFile() string { return filepath.Join(e.Root, "activity.log"
 // Log appends a problem to the activity log, redacted. If that fails too, there
 // is nobody left to tell.
 func (e Env) Log(source string, problem error) {
-	var options redact.Options
-	if settings, err := e.Settings(); err == nil {
-		options = settings.Redact
-	}
-	redactor, err := redact.New(options)
-	if err != nil || os.MkdirAll(e.Root, 0o700) != nil {
+	if os.MkdirAll(e.Root, 0o700) != nil {
 		return
 	}
-	message := strings.Join(strings.FieldsFunc(redactor.Text(problem.Error()), unicode.IsControl), " ")
+	message := strings.Join(strings.FieldsFunc(e.Redact(problem.Error()), unicode.IsControl), " ")
 
 	path := e.ActivityFile()
 	if info, err := os.Stat(path); err == nil && info.Size() >= maxActivitySize && os.Rename(path, path+".1") != nil {
@@ -68,4 +63,18 @@ func (e Env) Activities(since time.Time) ([]Activity, error) {
 		}
 	}
 	return activities, nil
+}
+
+// Redact takes the secrets out of a message, by the built-in rules alone if the
+// settings can't be read.
+func (e Env) Redact(message string) string {
+	var options redact.Options
+	if settings, err := e.Settings(); err == nil {
+		options = settings.Redact
+	}
+	redactor, err := redact.New(options)
+	if err != nil {
+		return err.Error()
+	}
+	return redactor.Text(message)
 }

@@ -93,15 +93,17 @@ func sameFile(a, b string) bool {
 // Settings reads the settings of the state root.
 func (e Env) Settings() (*config.Settings, error) { return config.Load(e.Getenv) }
 
+// Home returns the user's home folder, or "".
+func (e Env) Home() string { return cmp.Or(e.Getenv("HOME"), e.Getenv("USERPROFILE")) }
+
 // Folder returns a host's own folder: the one that variable names, or else
 // name in the user's home.
 func (e Env) Folder(variable, name string) (string, error) {
 	if folder := e.Getenv(variable); folder != "" {
 		return filepath.Abs(folder)
 	}
-	home := cmp.Or(e.Getenv("HOME"), e.Getenv("USERPROFILE"))
-	if home == "" {
+	if e.Home() == "" {
 		return "", fmt.Errorf("there is no home folder to look for %s in; set %s", name, variable)
 	}
-	return filepath.Abs(filepath.Join(home, name))
+	return filepath.Abs(filepath.Join(e.Home(), name))
 }

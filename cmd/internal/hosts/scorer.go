@@ -28,8 +28,7 @@ func (e Env) Open(ctx context.Context) (*Scorer, error) {
 		return nil, err
 	}
 	s := &Scorer{Settings: settings}
-	at := store.Location{Dir: settings.Root, URL: settings.Database.URL, Timeout: settings.Database.Timeout}
-	if s.Store, err = store.Open(ctx, at); err != nil {
+	if s.Store, err = store.Open(ctx, StoreLocation(settings)); err != nil {
 		return nil, err
 	}
 	if s.Pipeline, err = pipeline.New(s.Store, settings); err != nil {
@@ -78,4 +77,23 @@ func (s *Scorer) Find(ctx context.Context, agent, id string) (*scored.Session, e
 		}
 	}
 	return nil, store.ErrNotFound
+}
+
+// Stored is Find for a caller that only reads, and leaves an absent store absent.
+func (e Env) Stored(ctx context.Context, agent, id string) (*scored.Session, error) {
+	settings, err := e.Settings()
+	if err != nil {
+		return nil, err
+	}
+	s, err := store.OpenExisting(ctx, StoreLocation(settings))
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	return (&Scorer{Store: s}).Find(ctx, agent, id)
+}
+
+// StoreLocation says where the real sessions are.
+func StoreLocation(settings *config.Settings) store.Location {
+	return store.Location{Dir: settings.Root, URL: settings.Database.URL, Timeout: settings.Database.Timeout}
 }
