@@ -3,6 +3,7 @@
 //
 // Two models work on three projects for six weeks. In the last two weeks one
 // of them gets much worse, and in the last days a tool starts to fail.
+// For the dashboard, a team adds two more models, ratings and verdicts.
 package demo
 
 import (
@@ -27,6 +28,19 @@ const (
 
 // Write puts the logs into dir, ending at now. It leaves an existing dir as it is.
 func Write(dir string, now time.Time) error {
+	var logs []*log
+	random := rand.New(rand.NewPCG(7, 11))
+	for i := range days * sessionsPerDay {
+		age := time.Duration(i+1)*24*time.Hour/sessionsPerDay - time.Duration(random.IntN(180))*time.Minute
+		model := []string{steadyModel, regressingModel}[i%2]
+		log := newLog(random, model, tasks[random.IntN(len(tasks))], now.Add(-age))
+		pickStory(random, model, i/sessionsPerDay)(log)
+		logs = append(logs, log)
+	}
+	return writeOnce(dir, logs)
+}
+
+func writeOnce(dir string, logs []*log) error {
 	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -39,12 +53,7 @@ func Write(dir string, now time.Time) error {
 	}
 	defer os.RemoveAll(draft)
 
-	random := rand.New(rand.NewPCG(7, 11))
-	for i := range days * sessionsPerDay {
-		age := time.Duration(i+1)*24*time.Hour/sessionsPerDay - time.Duration(random.IntN(180))*time.Minute
-		model := []string{steadyModel, regressingModel}[i%2]
-		log := newLog(random, model, tasks[random.IntN(len(tasks))], now.Add(-age))
-		pickStory(random, model, i/sessionsPerDay)(log)
+	for _, log := range logs {
 		if err := os.WriteFile(filepath.Join(draft, log.id+".jsonl"), log.lines.Bytes(), 0o600); err != nil {
 			return fmt.Errorf("write the demo's logs: %w", err)
 		}

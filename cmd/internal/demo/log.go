@@ -20,6 +20,9 @@ type log struct {
 	clock     time.Time
 	rows      int
 	lines     bytes.Buffer
+	// subagent names the one that is speaking, if any.
+	subagent string
+	review   review
 }
 
 func newLog(random *rand.Rand, model string, t task, start time.Time) *log {
@@ -34,6 +37,9 @@ func (l *log) row(role string, message, extra object) {
 	row := object{
 		"type": role, "message": message, "sessionId": l.id, "cwd": "/demo/" + l.project,
 		"uuid": fmt.Sprint("row-", l.rows), "parentUuid": fmt.Sprint("row-", l.rows-1), "timestamp": l.clock.UTC().Format(time.RFC3339),
+	}
+	if l.subagent != "" {
+		row["isSidechain"], row["agentId"] = true, l.subagent
 	}
 	maps.Copy(row, extra)
 	_ = json.MarshalWrite(&l.lines, row, json.Deterministic(true)) // maps of strings and numbers can't fail
@@ -69,4 +75,14 @@ func (l *log) read(file, text string) { l.call("Read", object{"file_path": file}
 
 func (l *log) edit(file, before, after string) {
 	l.call("Edit", object{"file_path": file, "old_string": before, "new_string": after}, "The file "+file+" has been updated.", false)
+}
+
+// delegate has a subagent do some work, and report back.
+func (l *log) delegate(prompt string, work func(), report string) {
+	l.subagent = fmt.Sprintf("%08x", l.random.Uint32())
+	l.person(prompt)
+	work()
+	l.agent(report)
+	l.subagent = ""
+	l.call("Task", object{"prompt": prompt}, report, false)
 }
