@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vitals/vitals/scoring/internal/own"
 	"github.com/vitals/vitals/scoring/redact"
 	"github.com/vitals/vitals/scoring/session"
 	"github.com/vitals/vitals/scoring/signals"
@@ -62,7 +63,7 @@ type source struct {
 // first. If that is not enough it drops events, and keeps the task, the ending,
 // the evidence and the person's turns the longest.
 func NewRequest(s *redact.Session, evidence []signals.Evidence, tokens int) *Request {
-	events := s.Content().Events
+	events := own.Without(s.Content()).Events
 	src := &source{events: events, callOf: make([]int, len(events)), evidence: map[string]string{}, task: -1, last: -1}
 	for _, e := range evidence {
 		src.evidence[e.EventID] = e.Quote

@@ -3,8 +3,8 @@ package signals
 import (
 	"slices"
 
+	"github.com/vitals/vitals/scoring/internal/shell"
 	"github.com/vitals/vitals/scoring/signals/internal/prose"
-	"github.com/vitals/vitals/scoring/signals/internal/shell"
 	"github.com/vitals/vitals/scoring/signals/internal/story"
 )
 

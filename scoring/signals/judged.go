@@ -3,6 +3,7 @@ package signals
 import (
 	"cmp"
 
+	"github.com/vitals/vitals/scoring/internal/own"
 	"github.com/vitals/vitals/scoring/session"
 	"github.com/vitals/vitals/scoring/verdict"
 )
@@ -56,7 +57,7 @@ func FromVerdict(s *session.Session, v verdict.Verdict) []Hit {
 		}
 		if signal.Name == string(verdict.GoalCompletion) {
 			// Whatever it quotes, an unmet goal is about how the session ended.
-			hit.Events = append(hit.Events, ending(s)...)
+			hit.Events = append(hit.Events, ending(own.Without(s))...)
 		}
 		hits = append(hits, hit.complete(signal))
 	}

@@ -5,6 +5,7 @@ package signals
 import (
 	"slices"
 
+	"github.com/vitals/vitals/scoring/internal/own"
 	"github.com/vitals/vitals/scoring/session"
 	"github.com/vitals/vitals/scoring/signals/internal/story"
 )
@@ -79,7 +80,7 @@ func All() []Signal { return slices.Concat(registry, judged) }
 // Detect runs every signal that needs no judge. scorable is false where the session has too little
 // in it to say that it went well.
 func Detect(s *session.Session) (hits []Hit, scorable bool) {
-	st := story.New(s)
+	st := story.New(own.Without(s))
 	favour := favourOf(st)
 	for _, signal := range registry {
 		for _, hit := range signal.detect(st) {

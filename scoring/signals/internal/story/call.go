@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vitals/vitals/scoring/internal/shell"
 	"github.com/vitals/vitals/scoring/session"
-	"github.com/vitals/vitals/scoring/signals/internal/shell"
 )
 
 // An Action is what a call is for.

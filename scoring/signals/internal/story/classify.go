@@ -5,10 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/go-json-experiment/json"
-
+	"github.com/vitals/vitals/scoring/internal/shell"
 	"github.com/vitals/vitals/scoring/signals/internal/prose"
-	"github.com/vitals/vitals/scoring/signals/internal/shell"
 )
 
 // A tool's name is matched word by word, in this order.
@@ -63,14 +61,7 @@ func (c *Call) classify() {
 }
 
 func (c *Call) classifyLine(line string) {
-	c.Line = line
-	var argv []string
-	if strings.HasPrefix(line, `["`) && json.Unmarshal([]byte(line), &argv) == nil {
-		c.Line = argv[len(argv)-1] // after bash -lc
-		if len(argv) != 3 || !strings.HasPrefix(argv[1], "-") || !strings.HasSuffix(argv[1], "c") {
-			c.Line = strings.Join(argv, " ")
-		}
-	}
+	c.Line = shell.Line(line)
 	c.Commands = shell.Parse(c.Line)
 	for i := range c.Commands {
 		c.Action = max(c.Action, c.Commands[i].Action())

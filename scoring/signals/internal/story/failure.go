@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/vitals/vitals/scoring/internal/shell"
 	"github.com/vitals/vitals/scoring/session"
 	"github.com/vitals/vitals/scoring/signals/internal/prose"
-	"github.com/vitals/vitals/scoring/signals/internal/shell"
 )
 
 // A Failure describes how a call failed.

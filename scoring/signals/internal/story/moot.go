@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vitals/vitals/scoring/internal/shell"
 	"github.com/vitals/vitals/scoring/signals/internal/prose"
-	"github.com/vitals/vitals/scoring/signals/internal/shell"
 )
 
 func markMoot(calls []*Call) {

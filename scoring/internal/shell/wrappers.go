@@ -40,3 +40,12 @@ func unwrap(words []string) []string {
 	}
 	return nil
 }
+
+func runsPackages(word string) bool {
+	program := path.Base(word)
+	return runners[program] != nil || program == "npx" || program == "bunx" || program == "uvx" || strings.HasPrefix(program, "python")
+}
+
+func isAbsolute(path string) bool {
+	return strings.HasPrefix(path, "/") || strings.HasPrefix(path, "~") || strings.HasPrefix(path, "$HOME") || strings.Index(path, ":/") == 1
+}

@@ -8,10 +8,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
-// A script past this length is classified by its first commands.
-const maxCommands = 64
+// MaxCommands is where Parse stops: a longer script is classified by its start.
+const MaxCommands = 64
 
 // A Command is one program and its arguments.
 type Command struct {
@@ -26,6 +28,20 @@ type Command struct {
 	Next string
 
 	isPath bool // the program was named by a path
+	// isProjects marks a program of the project or of its packages, not of the machine.
+	isProjects bool
+}
+
+// Line returns the command line in a tool's argument, which can be a JSON list.
+func Line(argument string) string {
+	var argv []string
+	switch {
+	case !strings.HasPrefix(argument, `["`) || json.Unmarshal([]byte(argument), &argv) != nil:
+		return argument
+	case len(argv) == 3 && strings.HasPrefix(argv[1], "-") && strings.HasSuffix(argv[1], "c"): // bash -lc
+		return argv[2]
+	}
+	return strings.Join(argv, " ")
 }
 
 // Parse splits a command line.
@@ -44,7 +60,7 @@ type splitter struct {
 
 func parse(line string, depth int) []Command {
 	s := splitter{rest: line, depth: depth}
-	for s.rest != "" && len(s.commands) < maxCommands {
+	for s.rest != "" && len(s.commands) < MaxCommands {
 		s.step()
 	}
 	s.endCommand("")
@@ -159,12 +175,14 @@ func (s *splitter) readHeredoc() {
 
 func (s *splitter) endCommand(next string) {
 	words, command := unwrap(s.words), s.current
+	wrapping := s.words[:len(s.words)-len(words)]
 	s.words, s.current = nil, Command{}
 	if len(words) == 0 {
 		return
 	}
 	command.Program = strings.TrimSuffix(strings.ToLower(path.Base(words[0])), ".exe")
 	command.Args, command.Next, command.isPath = words[1:], next, strings.Contains(words[0], "/")
+	command.isProjects = command.isPath && !isAbsolute(words[0]) || slices.ContainsFunc(wrapping, runsPackages)
 
 	const maxDepth = 3
 	if script := command.script(); script != "" && s.depth < maxDepth {

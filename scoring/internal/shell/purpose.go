@@ -44,6 +44,8 @@ var (
 // Action says what the command is for.
 func (c *Command) Action() Action {
 	switch program := c.Program; {
+	case c.IsVitals():
+		return Aside
 	case c.hasArg("--version", "--help"), c.hasArg("--collect-only"):
 		return Read
 	case testers[program]:
@@ -67,6 +69,10 @@ func (c *Command) Action() Action {
 	}
 	return Other
 }
+
+// IsVitals reports whether the command runs the installed vitals. A project's own
+// program of that name is work like any other.
+func (c *Command) IsVitals() bool { return c.Program == "vitals" && !c.isProjects }
 
 func (c *Command) taskAction() Action {
 	tasks := c.Operands()
