@@ -111,7 +111,7 @@ func (a *app) changesHost(command *cobra.Command, done, needless string, fill fu
 		if a.json {
 			return a.printJSON(report)
 		}
-		a.out.Say("%s", strings.Join(append([]string{outcome}, plan.Notes...), "\n\n"))
+		a.out.Notice(terminal.Clean(strings.Join(append([]string{outcome}, plan.Notes...), "\n\n")))
 		return nil
 	})
 	return command

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"os"
 	"os/user"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -38,4 +40,11 @@ func (s *Settings) Person() string {
 		login = current.Username
 	}
 	return cmp.Or(s.Feedback.Name, login, "anonymous")
+}
+
+// FileHoldsSecret reports whether config.toml has a key, a token or a password.
+func (s *Settings) FileHoldsSecret() bool {
+	return slices.ContainsFunc(s.table, func(set *setting) bool {
+		return set.hide != nil && strings.HasPrefix(set.source, s.File()) && set.hide(set.value.show()) != set.value.show()
+	})
 }

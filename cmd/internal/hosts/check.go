@@ -17,6 +17,7 @@ type Status string
 // The statuses.
 const (
 	OK         Status = "ok"
+	Warning    Status = "warning" // worth a look, and no failure
 	Failed     Status = "failed"
 	NotChecked Status = "not_checked"
 )
@@ -36,6 +37,11 @@ func Pass(name, detail string) Check { return Check{Name: name, Status: OK, Deta
 // Fail returns a check that found something wrong.
 func Fail(name, detail, fix string) Check {
 	return Check{Name: name, Status: Failed, Detail: detail, Fix: fix}
+}
+
+// Warn returns a check that found something which may be over, or pass by itself.
+func Warn(name, detail, fix string) Check {
+	return Check{Name: name, Status: Warning, Detail: detail, Fix: fix}
 }
 
 // Skip returns a check that couldn't be made.

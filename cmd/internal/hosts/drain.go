@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/gofrs/flock"
 
 	"github.com/vitals/vitals/cmd/internal/hosts/nudge"
 	"github.com/vitals/vitals/internal/store"
@@ -28,10 +29,7 @@ func (e Env) Drain() {
 	_ = os.Remove(e.pending("starting"))
 	for again := true; again; again = len(e.requestFiles(requestSuffix)) > 0 {
 		lock := e.drainLock()
-		if free, err := lock.TryLock(); err != nil {
-			e.Log("hook", err)
-			return
-		} else if !free {
+		if !e.acquire(lock) {
 			return
 		}
 		ctx, cancel := context.WithTimeout(context.Background(), roundLimit)
@@ -47,6 +45,18 @@ func (e Env) Drain() {
 			return
 		}
 	}
+}
+
+// acquire waits a moment, since whoever asks Draining holds the lock for one.
+func (e Env) acquire(lock *flock.Flock) bool {
+	const moment = 200 * time.Millisecond
+	ctx, cancel := context.WithTimeout(context.Background(), moment)
+	defer cancel()
+	acquired, err := lock.TryLockContext(ctx, moment/20)
+	if err != nil && ctx.Err() == nil {
+		e.Log("hook", err)
+	}
+	return acquired
 }
 
 // take marks the waiting requests, so that an equal one from now on is new. It

@@ -84,9 +84,27 @@ func (e Env) leave(request Request) error {
 	return os.Rename(draft.Name(), e.pending(digest(data)+requestSuffix))
 }
 
+// HasHandedOff reports whether a hook has ever got a process to work for it.
+func (e Env) HasHandedOff() bool {
+	_, err := os.Stat(e.pending("lock"))
+	return err == nil
+}
+
+// Stranded returns the number of requests that no process works on, or is about
+// to.
+func (e Env) Stranded() int {
+	if e.Waiting() == 0 || e.Draining() {
+		return 0
+	}
+	if info, err := os.Stat(e.pending("starting")); err == nil && time.Since(info.ModTime()).Abs() <= startLimit {
+		return 0
+	}
+	return e.Waiting()
+}
+
 // Draining reports whether a process is at work on the requests.
 func (e Env) Draining() bool {
-	if _, err := os.Stat(e.pending("lock")); err != nil {
+	if !e.HasHandedOff() {
 		return false
 	}
 	lock := e.drainLock()
