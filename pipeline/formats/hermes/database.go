@@ -10,21 +10,26 @@ import (
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
 )
 
-// readDatabase holds one chain in memory at a time, and no transaction while
-// emit runs: an open one would keep Hermes from trimming its write-ahead log.
 func readDatabase(ctx context.Context, path string, emit logfile.Emit) error {
+	return readChains(ctx, path, func(db *database) ([]chain, error) { return db.chains(ctx) }, emit)
+}
+
+// readChains emits the sessions of the chains that pick returns. It holds one
+// chain in memory at a time, and no transaction while emit runs: an open one
+// would keep Hermes from trimming its write-ahead log.
+func readChains(ctx context.Context, path string, pick func(*database) ([]chain, error), emit logfile.Emit) error {
 	db, err := open(ctx, path)
 	if err != nil {
 		return withHint(err)
 	}
 	defer db.Close()
-	headers, err := db.headers(ctx)
+	chains, err := pick(db)
 	if err != nil {
 		return fmt.Errorf("list sessions: %w", withHint(err))
 	}
 
 	var damage error // a damaged page costs only the sessions on it
-	for _, c := range chainsOf(headers) {
+	for _, c := range chains {
 		records, err := db.records(ctx, c.ids)
 		if err = cmp.Or(db.checkUnchanged(), err); err != nil {
 			if err = fmt.Errorf("session %q: %w", c.ids[0], withHint(err)); !isDamage(err) {
@@ -47,7 +52,7 @@ func (h *header) columns(modelConfig *string) []column {
 	}
 }
 
-func (db *database) headers(ctx context.Context) ([]header, error) {
+func (db *database) chains(ctx context.Context) ([]chain, error) {
 	var (
 		headers     []header
 		h           header
@@ -58,7 +63,7 @@ func (db *database) headers(ctx context.Context) ([]header, error) {
 		h.Origin = parseOrigin(modelConfig)
 		headers = append(headers, h)
 	})
-	return headers, err
+	return chainsOf(headers), err
 }
 
 // records reads a chain as it was at one moment.

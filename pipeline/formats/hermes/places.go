@@ -12,17 +12,26 @@ import (
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
 )
 
-func places(env logfile.Env) []logfile.Place {
-	root := rootOf(env, runtime.GOOS)
-	found := placesIn(root)
+func places(env logfile.Env) (found []logfile.Place) {
+	for _, home := range Homes(env.Home, env.Getenv) {
+		found = append(found, placesIn(home)...)
+	}
+	return found
+}
+
+// Homes returns the home of the default profile, which may not exist, and then
+// those of the other profiles.
+func Homes(userHome string, getenv func(string) string) []string {
+	root := rootOf(logfile.Env{Home: userHome, Getenv: getenv}, runtime.GOOS)
+	homes := []string{root}
 	profiles, _ := os.ReadDir(filepath.Join(root, "profiles")) // most installations have none
 	for _, profile := range profiles {
 		home := filepath.Join(root, "profiles", profile.Name())
 		if info, err := os.Stat(home); err == nil && info.IsDir() { // Stat follows a link
-			found = append(found, placesIn(home)...)
+			homes = append(homes, home)
 		}
 	}
-	return found
+	return homes
 }
 
 // rootOf returns the home of the default profile, which holds the others.

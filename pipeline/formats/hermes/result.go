@@ -14,6 +14,7 @@ const (
 	loopWarning  = "\n\n[Tool loop warning: "
 	loopHardStop = "\n\n[Tool loop hard stop: "
 	folderHints  = "\n\n[Subdirectory context discovered: "
+	ownAdvice    = "\n\n[vitals] " // a nudge, which the plugin appends
 	steerOpening = "\n\n[OUT-OF-BAND USER MESSAGE"
 	steerEnd     = "\n[/OUT-OF-BAND USER MESSAGE]"
 )
@@ -79,7 +80,7 @@ func cutUntrusted(text string) (inner, rest string) {
 }
 
 func endOfPlainOutput(text string) int {
-	for _, mark := range []string{folderHints, loopHardStop, loopWarning} {
+	for _, mark := range []string{folderHints, loopHardStop, loopWarning, ownAdvice} {
 		text, _, _ = strings.Cut(text, mark)
 	}
 	return len(text)
