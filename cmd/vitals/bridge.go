@@ -1,7 +1,36 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
 
-func newBridgeCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "bridge", Hidden: true, Example: "  vitals bridge", RunE: func(*cobra.Command, []string) error { return usagef("not built yet") }}
+	"github.com/vitals/vitals/cmd/internal/hosts"
+	"github.com/vitals/vitals/cmd/internal/hosts/hermes/bridge"
+	"github.com/vitals/vitals/internal/config"
+)
+
+func newBridgeCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "bridge",
+		Short: "Answer the Hermes plugin",
+		Long: `Read one JSON request from standard input, and print one JSON reply. The Hermes
+plugin calls this; "vitals install hermes" sets it up.`,
+		Example: `  echo '{"action":"status","home":"/home/me/.hermes"}' | vitals bridge`,
+		Args:    noArguments,
+		// Not withSettings: a wrong setting belongs in the reply.
+		RunE: func(command *cobra.Command, _ []string) error {
+			a.started = true
+			env, err := hosts.NewEnv(version, "")
+			if err != nil {
+				return usageError{err}
+			}
+			reply := bridge.Bridge{Env: env, Person: func(settings *config.Settings) string {
+				a.settings = settings
+				return a.person("")
+			}}.Answer(command.Context(), a.stdin)
+			if err := a.printJSON(reply); err != nil || reply.Error == "" {
+				return err
+			}
+			return errReported
+		},
+	}
 }

@@ -30,10 +30,12 @@ type Hermes struct {
 	Dir string
 	// Env holds further NAME=value pairs. Nothing is inherited from the test.
 	Env []string
+	// ModelURL is the scripted model's host.
+	ModelURL string
 
-	program  string
-	modelURL string
-	profile  string
+	program string
+	profile string
+	model   *model
 }
 
 // New sets up the default profile, with a model that follows script. Without
@@ -44,10 +46,11 @@ func New(t testing.TB, script Script) *Hermes {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(&model{script: script})
+	scripted := &model{script: script}
+	server := httptest.NewServer(scripted)
 	t.Cleanup(server.Close)
 
-	h := &Hermes{UserHome: t.TempDir(), Dir: t.TempDir(), program: program, modelURL: server.URL, profile: "default"}
+	h := &Hermes{UserHome: t.TempDir(), Dir: t.TempDir(), program: program, ModelURL: server.URL, profile: "default", model: scripted}
 	h.Home = filepath.Join(h.UserHome, ".hermes")
 	h.Configure(t, "")
 	return h
@@ -62,13 +65,25 @@ func (h *Hermes) Profile(t testing.TB, name string) *Hermes {
 	return &other
 }
 
+// Key returns the API key in the profile's settings.
+func (h *Hermes) Key() string { return "key-of-" + h.profile }
+
 // StateDB returns the path of the profile's database.
 func (h *Hermes) StateDB() string { return filepath.Join(h.Home, "state.db") }
 
 // Command prepares hermes with args, for a test that needs its input or its
 // exit code. The process is killed when ctx ends.
 func (h *Hermes) Command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, h.program, append([]string{"--profile", h.profile}, args...)...)
+	return h.command(ctx, h.program, append([]string{"--profile", h.profile}, args...))
+}
+
+// Python is Command for the interpreter that Hermes is installed in.
+func (h *Hermes) Python(ctx context.Context, args ...string) *exec.Cmd {
+	return h.command(ctx, filepath.Join(filepath.Dir(h.program), "python"), args)
+}
+
+func (h *Hermes) command(ctx context.Context, program string, args []string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env = h.Dir, h.environment()
 	cmd.WaitDelay = 5 * time.Second // a tool's process can outlive Hermes and hold its output open
 	return cmd

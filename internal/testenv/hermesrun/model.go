@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 )
 
@@ -18,7 +20,7 @@ const (
 // A Script says how the model answers. A key is the start of a user message,
 // and its replies are given in turn, one for each request until the next user
 // message. The longest key wins. Anything else, such as a request for a
-// summary, is answered with "Done."
+// summary, is answered by the key "", or with "Done."
 type Script map[string][]Reply
 
 // A Reply is one answer of the model: text, a tool call, or both.
@@ -73,6 +75,33 @@ func (s Script) replyTo(messages []message) Reply {
 type model struct {
 	script Script
 	calls  atomic.Int64
+
+	mu       sync.Mutex
+	requests []Request
+}
+
+// A Request is one call of the model.
+type Request struct {
+	Key string
+	// Text is the messages' contents, one after another.
+	Text string
+}
+
+// Requests returns the calls so far, of all profiles.
+func (h *Hermes) Requests() []Request {
+	h.model.mu.Lock()
+	defer h.model.mu.Unlock()
+	return slices.Clone(h.model.requests)
+}
+
+func (m *model) record(r *http.Request, messages []message) {
+	var text strings.Builder
+	for _, message := range messages {
+		fmt.Fprintln(&text, message.Content)
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.requests = append(m.requests, Request{strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), text.String()})
 }
 
 type object = map[string]any
@@ -90,6 +119,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
+	m.record(r, request.Messages)
 	reply := m.script.replyTo(request.Messages)
 	if reply.Before != nil {
 		reply.Before()

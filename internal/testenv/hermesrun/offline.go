@@ -12,7 +12,7 @@ import (
 const ModelName = "scripted"
 
 // offlineConfig switches off what downloads, and what asks the model on the side.
-const offlineConfig = `model: {provider: custom, base_url: %q, default: %q, api_key: test, context_length: 128000}
+const offlineConfig = `model: {provider: custom, base_url: %q, default: %q, api_key: %q, context_length: 128000}
 security: {tirith_enabled: false, allow_lazy_installs: false}
 model_catalog: {enabled: false}
 curator: {enabled: false}
@@ -24,7 +24,7 @@ approvals: {mode: manual}
 // top-level keys in extraYAML, such as "plugins: {enabled: [vitals]}".
 func (h *Hermes) Configure(t testing.TB, extraYAML string) {
 	t.Helper()
-	h.write(t, "config.yaml", fmt.Sprintf(offlineConfig, h.modelURL+"/v1", ModelName)+extraYAML+"\n")
+	h.write(t, "config.yaml", fmt.Sprintf(offlineConfig, h.ModelURL+"/v1", ModelName, h.Key())+extraYAML+"\n")
 }
 
 func (h *Hermes) environment() []string {
@@ -41,8 +41,8 @@ func (h *Hermes) environment() []string {
 		"AWS_EC2_METADATA_DISABLED=true",
 		// No setting stops the update check or the lists of models and prices.
 		// As their proxy, the scripted model refuses them.
-		"HTTP_PROXY=" + h.modelURL,
-		"HTTPS_PROXY=" + h.modelURL,
+		"HTTP_PROXY=" + h.ModelURL,
+		"HTTPS_PROXY=" + h.ModelURL,
 		"NO_PROXY=127.0.0.1",
 	}, h.Env...)
 }

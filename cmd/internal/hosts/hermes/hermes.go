@@ -1,17 +1,97 @@
-// Package hermes installs vitals into hermes.
+// Package hermes installs the vitals plugin into Hermes Agent. The plugin's
+// source is in the folder plugin, and package bridge answers it.
 package hermes
 
 import (
 	"context"
-	"errors"
+	"embed"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vitals/vitals/cmd/internal/hosts"
 )
 
+const (
+	hostName     = "hermes"
+	pluginName   = "vitals"
+	manifestFile = "plugin.yaml"
+	settingsFile = "settings.json"
+)
+
 // Host is the entry for the registry of hosts.
-var Host = hosts.Host{
-	Name:      "hermes",
-	Install:   func(context.Context, *hosts.Plan, hosts.Options) error { return errors.ErrUnsupported },
-	Uninstall: func(context.Context, *hosts.Plan) error { return errors.ErrUnsupported },
-	Check:     func(context.Context, hosts.Env) []hosts.Check { return nil },
+var Host = hosts.Host{Name: hostName, Install: install, Uninstall: uninstall, Check: check}
+
+//go:embed plugin/*.py plugin/plugin.yaml
+var source embed.FS
+
+// settings is the plugin's settings.json. It names the program and the state
+// root, since a gateway rarely has the PATH and variables of a person's shell.
+type settings struct {
+	Binary    string   `json:"binary"`
+	StateRoot string   `json:"state_root"`
+	Timeout   *float64 `json:"timeout_seconds,omitzero"`
+}
+
+const maxTimeout = 3600
+
+var versionLine = regexp.MustCompile(`(?m)^version: *(\S+)`)
+
+// pluginFiles returns the plugin by file name, as one build of vitals installs it.
+func pluginFiles(version string) map[string][]byte {
+	files := map[string][]byte{}
+	paths, _ := fs.Glob(source, "plugin/*") // what is embedded can be read
+	for _, path := range paths {
+		files[filepath.Base(path)], _ = source.ReadFile(path)
+	}
+	// A build can set its version.
+	files[manifestFile] = versionLine.ReplaceAllLiteral(files[manifestFile], []byte("version: "+version))
+	return files
+}
+
+func install(_ context.Context, plan *hosts.Plan, _ hosts.Options) error {
+	h, err := activeHome(plan.Env)
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(string(h)); err != nil || !info.IsDir() {
+		return fmt.Errorf("there is no Hermes home at %s; run hermes once, or set HERMES_HOME", h)
+	}
+	files, own := pluginFiles(plan.Version), settings{Binary: plan.Binary, StateRoot: plan.Root}
+	if earlier, err := h.settings(); err == nil {
+		own.Timeout = earlier.Timeout
+	}
+	encoded, err := json.Marshal(own, jsontext.WithIndent("  "))
+	if err != nil {
+		return err
+	}
+	files[settingsFile] = append(encoded, '\n')
+
+	if err := h.planFiles(plan, files); err != nil {
+		return err
+	}
+	if err := plan.Edit(h.config(), 0o600, enable); err != nil {
+		return err
+	}
+	if len(plan.Changes) > 0 {
+		plan.Note("Hermes loads the plugin when it next starts, so restart a running gateway. Then type /vitals in a chat.")
+	}
+	return nil
+}
+
+func uninstall(_ context.Context, plan *hosts.Plan) error {
+	h, err := activeHome(plan.Env)
+	if err != nil {
+		return err
+	}
+	if err := plan.Undo(h.config(), disable); err != nil {
+		return err
+	}
+	plan.Prune = append(plan.Prune, h.plugin(cacheFolder), h.plugin(""))
+	return h.planFiles(plan, nil)
 }

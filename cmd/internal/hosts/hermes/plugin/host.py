@@ -1,0 +1,122 @@
+"""All that the plugin needs to know of Hermes' insides.
+
+Hermes doesn't tell a slash command its session, so this uses private names.
+Where one fails, the session is unknown. HERMES_SESSION_ID is no way out: it
+names whichever agent the process built last.
+"""
+
+import contextlib
+from contextvars import ContextVar
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from .settings import VitalsError
+
+
+@dataclass(frozen=True)
+class _Message:
+    gateway: Any
+    store: Any
+    source: Any
+
+
+# The gateway handles each message in a task of its own.
+_message: ContextVar[_Message | None] = ContextVar("vitals_message", default=None)
+
+
+def note_gateway_message(
+    event: Any = None, gateway: Any = None, session_store: Any = None, **_: Any
+) -> None:
+    _message.set(_Message(gateway, session_store, getattr(event, "source", None)))
+
+
+def active_home() -> str:
+    """Return the home of the profile that is being served just now."""
+    return str(import_module("hermes_constants").get_hermes_home())
+
+
+class Chat:
+    """The place where a slash command was typed."""
+
+    def __init__(self, ctx: Any) -> None:
+        self._message = _message.get()
+        self._cli = getattr(getattr(ctx, "_manager", None), "_cli_ref", None)
+
+    def session_id(self) -> str:
+        try:
+            if m := self._message:
+                key = m.gateway._session_key_for_source(m.source)
+                return str(m.store.peek_session_id(key) or "")
+            return str(self._cli.session_id or "") if self._cli else self._untold()
+        except (AttributeError, TypeError):
+            return self._untold()
+
+    @staticmethod
+    def _untold() -> str:
+        raise VitalsError(
+            "Hermes doesn't say here which session this is, so nothing was done. "
+            'Ask the agent to call vitals_check, or run "vitals list" in a terminal.'
+        )
+
+    def home(self) -> str:
+        """One gateway can route its chats to several profiles."""
+        m = self._message
+        if m and self._is_multiplexed():
+            return str(m.gateway._resolve_profile_home_for_source(m.source))
+        return active_home()
+
+    def _is_multiplexed(self) -> bool:
+        config = self._message and getattr(self._message.gateway, "config", None)
+        return bool(getattr(config, "multiplex_profiles", False))
+
+    def credentials(self) -> dict[str, str]:
+        """Return the endpoint that this chat's profile uses. Only with consent."""
+        try:
+            with contextlib.ExitStack() as stack:
+                if self._is_multiplexed():
+                    scope = import_module("gateway.run")._profile_runtime_scope
+                    stack.enter_context(scope(Path(self.home())))
+                providers = import_module("hermes_cli.runtime_provider")
+                runtime = providers.resolve_runtime_provider()
+                model = providers._get_model_config().get("default")
+        except Exception as error:  # its text could quote a key
+            raise VitalsError(
+                f"Hermes couldn't give its endpoint ({type(error).__name__}); "
+                "set judge.base_url and judge.model for vitals"
+            ) from error
+        url, key = str(runtime.get("base_url") or ""), runtime.get("api_key") or ""
+        speaks_chat = runtime.get("api_mode") == "chat_completions"
+        if not isinstance(key, str) or not (
+            speaks_chat or urlsplit(url).hostname == "api.openai.com"
+        ):
+            raise VitalsError(
+                "the judge needs chat completions and a plain key, which this "
+                "profile doesn't use; set judge.base_url and judge.model for vitals"
+            )
+        return {"base_url": url, "api_key": key, "model": str(model or "")}
+
+    async def say(self, text: str) -> bool:
+        """Show text ahead of the command's answer, and report whether that worked."""
+        try:
+            if m := self._message:
+                sent = await m.gateway._adapter_for_source(m.source).send(
+                    m.source.chat_id,
+                    self.present(text),
+                    metadata=m.gateway._thread_metadata_for_source(m.source),
+                )
+                return bool(sent.success)
+        except Exception:  # noqa: BLE001 - each platform has errors of its own
+            return False
+        print(text, flush=True)
+        return True
+
+    def present(self, text: str) -> str:
+        """In a chat, a code block keeps tables aligned and a log's text inert."""
+        if self._message is None:
+            return text
+        # The gateway attaches the file that follows "MEDIA:".
+        text = text.replace("```", "'''").replace("MEDIA:", "MEDIA :")
+        return f"```\n{text}\n```"
