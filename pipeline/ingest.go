@@ -18,6 +18,7 @@ const (
 type ingestBatch struct {
 	pipeline *Pipeline
 	report   *ScanReport
+	onStored func(key string)
 
 	sessions []*store.Incoming
 	bytes    int
@@ -61,6 +62,9 @@ func (b *ingestBatch) flush(ctx context.Context) error {
 
 	before := *b.report
 	for _, session := range saved {
+		if session.Change.NeedsScore() && b.onStored != nil {
+			b.onStored(session.Key)
+		}
 		switch {
 		case session.Change == store.Forgotten:
 			b.report.Forgotten++

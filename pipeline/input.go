@@ -16,10 +16,14 @@ type Input struct {
 	// Places are optional: one that doesn't exist is no error.
 	Places []formats.Place
 	Stdin  io.Reader
-	// Tags are given to each session that a scan reads. With any, it reads unchanged logs too.
-	Tags []string
+	// Tags are given to each session that a scan reads. With any, it reads
+	// unchanged logs too, unless ChangedOnly is set.
+	Tags        []string
+	ChangedOnly bool
 
-	// OnNotice and OnProgress may be nil. They are never called at once.
+	// These may be nil, and are never called at once. OnStored hears of each
+	// session that a scan finds new or changed.
+	OnStored   func(key string)
 	OnNotice   func(Notice)
 	OnProgress func(doneBytes, totalBytes int64)
 }

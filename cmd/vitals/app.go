@@ -28,6 +28,8 @@ type app struct {
 	out, notices *terminal.Printer
 	progress     *terminal.Progress
 	warning      sync.Mutex // the judge's workers warn too
+	// said is set in a watch, which gives each warning once.
+	said map[string]bool
 
 	demo, json bool
 	// started is set once cobra has accepted the command line.
@@ -109,9 +111,15 @@ func (a *app) printJSON(value any) error {
 func (a *app) warn(format string, args ...any) {
 	a.warning.Lock()
 	defer a.warning.Unlock()
+	text := fmt.Sprintf(format, args...)
+	if a.said[text] {
+		return
+	} else if a.said != nil {
+		a.said[text] = true
+	}
 	a.progress.Clear()
 	_ = a.stdout.Flush() // keeps the order on a terminal
-	a.notices.Notice("vitals: " + a.printable(fmt.Sprintf(format, args...)))
+	a.notices.Notice("vitals: " + a.printable(text))
 }
 
 // printable treats text like a log's, since a path or a driver's message can

@@ -27,7 +27,7 @@ one score with the evidence for it.`,
 	addGroup(root, "Follow the trend:", newTrendsCommand(a), newProblemsCommand(a), newCompareCommand(a), newGateCommand(a))
 	addGroup(root, "Teach the score:", newFeedbackCommand(a), newReviewCommand(a), newProposalsCommand(a))
 	addGroup(root, "Understand the score:", newSignalsCommand(a), newEvalCommand(a), newAgreementCommand(a))
-	addGroup(root, "Live inside the agents:", newInstallCommand(a), newUninstallCommand(a), newHookCommand(a), newBridgeCommand(a))
+	addGroup(root, "Live inside the agents:", newInstallCommand(a), newUninstallCommand(a), newMCPCommand(a), newHookCommand(a), newBridgeCommand(a))
 	addGroup(root, "Serve a team:", newServeCommand(a), newWorkerCommand(a), newTokensCommand(a), newAlertsCommand(a))
 	addGroup(root, "Move data:", newImportCommand(a), newExportCommand(a), newForgetCommand(a))
 	addGroup(root, "Look after vitals:", newDoctorCommand(a), newConsentCommand(a), newConfigCommand(a), newVersionCommand(a), newCompletionCommand(a))

@@ -14,14 +14,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vitals/vitals/cmd/internal/demo"
+	"github.com/vitals/vitals/cmd/internal/remote"
 	"github.com/vitals/vitals/cmd/internal/selection"
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/pipeline"
 	"github.com/vitals/vitals/pipeline/formats"
 )
 
+type scanOptions struct {
+	tags         []string
+	to           *string
+	watch, again bool
+}
+
 func newScanCommand(a *app) *cobra.Command {
-	var tags []string
+	var options scanOptions
 	command := &cobra.Command{
 		Use:   "scan [PATH...]",
 		Short: "Store and score what is new, then report",
@@ -29,22 +36,39 @@ func newScanCommand(a *app) *cobra.Command {
 on the store. With no path, scan looks where each known agent writes its logs.`,
 		Example: `  vitals scan
   vitals scan ./agent-logs run.jsonl.gz
+  vitals scan --watch --to https://vitals.example
   vitals scan --demo`,
-		RunE: a.withSettings(func(ctx context.Context, paths []string) error { return a.scan(ctx, paths, tags) }),
+		RunE: a.withSettings(func(ctx context.Context, paths []string) error { return a.runScan(ctx, paths, options) }),
 	}
-	command.Flags().Func("tag", "give these sessions a `TAG` to group and compare by", func(tag string) error {
-		tags = append(tags, tag)
+	flags := command.Flags()
+	flags.Func("tag", "give these sessions a `TAG` to group and compare by", func(tag string) error {
+		options.tags = append(options.tags, tag)
 		return selection.CheckTag(tag)
 	})
+	flags.BoolVar(&options.watch, "watch", false, "keep following the logs")
+	flags.Func("to", "redact here, and send to the server at `URL` to be stored", func(url string) error {
+		options.to = &url
+		return nil
+	})
+	flags.BoolVar(&options.again, "again", false, "with --to, also send what was sent before")
 	return command
 }
 
-func (a *app) scan(ctx context.Context, paths, tags []string) error {
+func (a *app) runScan(ctx context.Context, paths []string, options scanOptions) (err error) {
+	var server *remote.Server
+	if options.to != nil {
+		server, err = a.connectTo(ctx, *options.to)
+	} else if options.again {
+		err = usagef("--again goes with --to")
+	}
+	if err != nil {
+		return err
+	}
 	in, err := a.scanInput(paths)
 	if err != nil {
 		return err
 	}
-	in.Tags = tags
+	in.Tags = options.tags
 	if err := a.openStore(ctx); err != nil {
 		return err
 	}
@@ -53,6 +77,18 @@ func (a *app) scan(ctx context.Context, paths, tags []string) error {
 		return err
 	}
 	defer p.Close()
+
+	first, later := func() error { return a.scan(ctx, p, in) }, a.follower(ctx, p, in)
+	if server != nil {
+		first, later = func() error { return a.push(ctx, p, in, server, options.again) }, func() error { return a.push(ctx, p, in, server, false) }
+	}
+	if options.watch {
+		return a.watch(ctx, p, in, first, later)
+	}
+	return first()
+}
+
+func (a *app) scan(ctx context.Context, p *pipeline.Pipeline, in pipeline.Input) error {
 	report, err := p.Scan(ctx, in)
 	if err != nil {
 		return err

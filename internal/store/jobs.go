@@ -27,7 +27,11 @@ func (s *Store) Rescue(ctx context.Context, job *rivertype.JobRow) error {
 			return err
 		}
 	}
-	// Being killed is no fault of the job's, so it gets the attempt back.
+	return s.GiveBack(ctx, job)
+}
+
+// GiveBack makes a running job available. That is no fault of the job's, so it gets the attempt back.
+func (s *Store) GiveBack(ctx context.Context, job *rivertype.JobRow) error {
 	_, err := s.writer.ExecContext(ctx, `
 		UPDATE river_job SET state = 'available', max_attempts = max_attempts + 1
 		WHERE id = $1 AND state = 'running' AND attempt = $2`, job.ID, job.Attempt)

@@ -8,6 +8,7 @@ import (
 	"github.com/vitals/vitals/cmd/internal/server/web"
 	"github.com/vitals/vitals/feedback"
 	"github.com/vitals/vitals/internal/scored"
+	"github.com/vitals/vitals/pipeline"
 	"github.com/vitals/vitals/scoring/session"
 )
 
@@ -31,7 +32,12 @@ func (c *call) postSessions() error {
 	if err != nil {
 		return err
 	}
-	receipt, err := c.Pipeline.Accept(c.ctx, bytes.NewReader(body), tags)
+	var receipt pipeline.Receipt
+	if c.r.Header.Get("Content-Type") == pipeline.ParcelType {
+		receipt, err = c.Pipeline.AcceptParcels(c.ctx, body, tags)
+	} else {
+		receipt, err = c.Pipeline.Accept(c.ctx, bytes.NewReader(body), tags)
+	}
 	if err != nil {
 		return err
 	}

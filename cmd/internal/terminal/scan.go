@@ -3,7 +3,9 @@ package terminal
 import (
 	"fmt"
 	"strings"
+	"time"
 
+	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/pipeline"
 	"github.com/vitals/vitals/scoring"
@@ -54,4 +56,22 @@ func scanChanges(report pipeline.ScanReport) string {
 		return "nothing new"
 	}
 	return strings.Join(parts, ", ")
+}
+
+// Pushed says what a scan sent to a server.
+func (p *Printer) Pushed(report pipeline.PushReport, url string) {
+	if report.Sent == 0 {
+		p.line("Nothing new to send to %s", oneLine(url))
+		return
+	}
+	p.line("%s to %s (%s)", p.paint(bold, "Sent "+Count(report.Sent, "session")), oneLine(url), scanChanges(pipeline.ScanReport{New: report.New, Changed: report.Changed}))
+}
+
+// Followed prints a line for each session that a watch has just scored.
+func (p *Printer) Followed(sessions []scored.Session) {
+	for i := range sessions {
+		s := &sessions[i]
+		p.line("%s  %s  %s  %s", p.paint(faint, time.Now().Format(time.TimeOnly)),
+			p.paint(bandStyles[s.Band], fmt.Sprintf("%5s  %-6s", scoreText(s.Score), s.Band)), oneLine(s.Handle), p.gist(s))
+	}
 }

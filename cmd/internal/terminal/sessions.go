@@ -42,16 +42,19 @@ func (p *Printer) Sessions(sessions []scored.Session) {
 	columns := p.columnsFor(sessions)
 	p.sessionHeader(columns, "FINDING OR REQUEST")
 	for i := range sessions {
-		s := &sessions[i]
-		last := p.paint(faint, oneLine(s.Title))
-		if isTroubled(s) {
-			last = mainFinding(s)
-		}
-		if s.ParentID != nil {
-			last = "↳ " + last
-		}
-		p.sessionRow(columns, s, last)
+		p.sessionRow(columns, &sessions[i], p.gist(&sessions[i]))
 	}
+}
+
+func (p *Printer) gist(s *scored.Session) string {
+	gist := p.paint(faint, oneLine(s.Title))
+	if isTroubled(s) {
+		gist = mainFinding(s)
+	}
+	if s.ParentID != nil {
+		return "↳ " + gist
+	}
+	return gist
 }
 
 // explainedSessions gives each session a second line for its main finding.

@@ -43,6 +43,7 @@ type Queue struct {
 	names    []string
 	withdraw func() // set while it is started
 	failure  atomic.Pointer[string]
+	ledger   ledger
 }
 
 // New returns a queue that runs so many workers at once on each named queue.
@@ -55,6 +56,7 @@ func New(s *store.Store, workers *river.Workers, concurrency map[string]int) (*Q
 	q.config = river.Config{
 		ID: rand.Text(), Queues: queues, Workers: workers, FetchCooldown: fetchCooldown, FetchPollInterval: fetchPoll,
 		Hooks:                  []rivertype.Hook{river.HookWorkEndFunc(q.noteFailure)},
+		Middleware:             []rivertype.Middleware{river.WorkerMiddlewareFunc(q.ledger.track)},
 		LeaderElectionDisabled: true, // a leader's chores need a process that stays up
 		Logger:                 slog.New(slog.DiscardHandler),
 	}
@@ -206,24 +208,6 @@ func (q *Queue) isBusy(ctx context.Context, name string, horizon time.Time) (boo
 		return false, err
 	}
 	return busy || len(running.Jobs) > 0, q.rescue(ctx, running.Jobs)
-}
-
-// RescueAll gives back the jobs of every process that has died.
-func (q *Queue) RescueAll(ctx context.Context) error {
-	running, err := q.JobList(ctx, river.NewJobListParams().States(rivertype.JobStateRunning).First(maxRunning))
-	if err != nil {
-		return err
-	}
-	return q.rescue(ctx, running.Jobs)
-}
-
-func (q *Queue) rescue(ctx context.Context, running []*rivertype.JobRow) error {
-	for _, job := range running {
-		if err := q.store.Rescue(ctx, job); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Complete finishes a job in the transaction that saves its outcome.

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vitals/vitals/cmd/internal/hosts/mcp"
+	"github.com/vitals/vitals/internal/store"
+)
+
+func newMCPCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Let an agent read sessions, trends and problems",
+		Long: `Serve the Model Context Protocol on standard input and output. The tools only
+read: vitals_sessions, vitals_findings, vitals_trends and vitals_problems.`,
+		Example: "  claude mcp add vitals -- vitals mcp\n  codex mcp add vitals -- vitals mcp",
+		Args:    noArguments,
+		RunE: a.withSettings(func(ctx context.Context, _ []string) error {
+			dir, err := os.Getwd()
+			if err != nil {
+				return err
+			}
+			server := mcp.Server{Settings: a.settings, Version: version, Dir: dir, Printable: a.printable}
+			server.Open = func(ctx context.Context) (*store.Store, error) {
+				err := a.openExistingStore(ctx)
+				return a.store, err
+			}
+			return server.Run(ctx, os.Stdin, os.Stdout)
+		}),
+	}
+}
