@@ -19,6 +19,7 @@ import (
 	"github.com/vitals/vitals/pipeline/formats/hermes"
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
 	"github.com/vitals/vitals/pipeline/formats/openai"
+	"github.com/vitals/vitals/pipeline/formats/otlp"
 	"github.com/vitals/vitals/scoring/session"
 )
 
@@ -27,12 +28,13 @@ var registry = []logfile.Format{
 	claudecode.Format,
 	codex.Format,
 	hermes.Format,
+	otlp.Format,
 	openai.Format,
 }
 
 // Version changes whenever a reader would give another session for the same
 // log, so that callers know to read unchanged logs again.
-const Version = "1"
+const Version = "2"
 
 // ErrUnknownFormat is wrapped by the error for content that no reader recognises.
 var ErrUnknownFormat = logfile.ErrUnknownFormat

@@ -15,6 +15,9 @@ import (
 func TestCuttingALogChangesNoEarlierEventID(t *testing.T) {
 	t.Parallel()
 	forEachSample(t, func(t *testing.T, s sample) {
+		if s.format == "otlp" {
+			t.Skip("spans are ordered by their times, not by their lines")
+		}
 		// A log is the sample's start, then its lines in any order and number.
 		lines := s.lines()
 		logs := rapid.SliceOfN(rapid.SampledFrom(lines), 1, 20)

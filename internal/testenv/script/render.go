@@ -79,7 +79,7 @@ func (l *Log) stamp(fields object, row int) {
 	}
 }
 
-func encode(value object) string {
+func encode(value any) string {
 	data, err := json.Marshal(value, json.Deterministic(true))
 	if err != nil {
 		panic(fmt.Sprintf("script: a value isn't JSON: %v", err))

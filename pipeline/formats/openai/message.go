@@ -53,7 +53,7 @@ var clientError = regexp.MustCompile(`^(?:Error code: [45]\d\d\b|API Error:? |(?
 
 func (m *message) addAnswer(b *timeline.Builder, text string) {
 	b.AnsweredBy(string(m.Model))
-	b.Tokens = b.Tokens.Plus(m.Usage.tokens())
+	b.Tokens = b.Tokens.Plus(m.Usage.Tokens())
 
 	var calls []session.Event
 	for _, block := range m.Content.Content {

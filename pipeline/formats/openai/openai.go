@@ -74,6 +74,6 @@ func (e *entry) conversation() *session.Session {
 		e.Messages[i].addTo(b)
 	}
 	b.Model = cmp.Or(string(e.Model), b.Model)
-	b.Tokens = cmp.Or(e.Usage.tokens(), b.Tokens)
+	b.Tokens = cmp.Or(e.Usage.Tokens(), b.Tokens)
 	return b.Finish()
 }

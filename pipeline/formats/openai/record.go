@@ -10,7 +10,6 @@ import (
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
-	"github.com/vitals/vitals/scoring/session"
 )
 
 // A record is an entry or a list of them.
@@ -78,7 +77,7 @@ type message struct {
 	Status       logfile.Text `json:"status"`
 	FinishReason logfile.Text `json:"finish_reason"`
 	Model        logfile.Text `json:"model"`
-	Usage        usage        `json:"usage"`
+	Usage        chat.Usage   `json:"usage"`
 	Timestamp    logfile.Time `json:"timestamp"`
 	Created      logfile.Time `json:"created"`
 	CreatedAt    logfile.Time `json:"created_at"`
@@ -126,30 +125,4 @@ func (c *content) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 		c.Content = chat.Plain(logfile.Compact(value))
 	}
 	return err
-}
-
-// usage has the names of OpenAI's two APIs and of Anthropic's.
-type usage struct {
-	Prompt        int64        `json:"prompt_tokens"`
-	Input         int64        `json:"input_tokens"`
-	Completion    int64        `json:"completion_tokens"`
-	Output        int64        `json:"output_tokens"`
-	PromptDetails inputDetails `json:"prompt_tokens_details"`
-	InputDetails  inputDetails `json:"input_tokens_details"`
-	CacheRead     int64        `json:"cache_read_input_tokens"`
-	CacheWrite    int64        `json:"cache_creation_input_tokens"`
-}
-
-type inputDetails struct {
-	Cached int64 `json:"cached_tokens"` // a part of the input
-}
-
-func (u usage) tokens() session.Tokens {
-	cached := cmp.Or(u.PromptDetails.Cached, u.InputDetails.Cached)
-	return session.Tokens{
-		Input:      max(cmp.Or(u.Prompt, u.Input)-cached, 0),
-		Output:     cmp.Or(u.Completion, u.Output),
-		CacheRead:  cmp.Or(cached, u.CacheRead),
-		CacheWrite: u.CacheWrite,
-	}
 }

@@ -39,7 +39,7 @@ func EachField(data []byte, visit func(name string, value jsontext.Value)) (rest
 	if d.PeekKind() != '{' {
 		return nil, false
 	}
-	err := eachField(d, func(name string) error {
+	err := Fields(d, func(name string) error {
 		value, err := d.ReadValue()
 		if err == nil {
 			visit(name, value)
@@ -49,8 +49,8 @@ func EachField(data []byte, visit func(name string, value jsontext.Value)) (rest
 	return data[d.InputOffset():], err == nil
 }
 
-// eachField reads an object. visit must read the value of the named field.
-func eachField(d *jsontext.Decoder, visit func(name string) error) error {
+// Fields reads an object. visit must read the value of the named field.
+func Fields(d *jsontext.Decoder, visit func(name string) error) error {
 	if _, err := d.ReadToken(); err != nil {
 		return err
 	}

@@ -75,7 +75,7 @@ func readShape(d *jsontext.Decoder, depth int) (Shape, error) {
 
 func (s *Shape) readFields(d *jsontext.Decoder, depth int) error {
 	s.fields = map[string]Shape{}
-	return eachField(d, func(name string) error {
+	return Fields(d, func(name string) error {
 		field, err := readShape(d, depth)
 		s.fields[name] = field
 		return err
