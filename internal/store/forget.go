@@ -66,6 +66,9 @@ func (s *Store) forgetFamilies(ctx context.Context, sqlTx *sql.Tx, keys []string
 		if err != nil {
 			return 0, err
 		}
+		if err := forgetSpans(ctx, tx, key); err != nil {
+			return 0, err
+		}
 		if _, err := tx.ExecContext(ctx, `DELETE FROM sessions WHERE key = $1`, key); err != nil {
 			return 0, err
 		}

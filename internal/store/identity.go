@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash/crc32"
+	"strings"
 
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -23,6 +24,9 @@ type lineage struct {
 	outline  []byte // a checksum of each event
 	skeleton []byte // the same without the texts, which other rules would change
 }
+
+// spanOrigin begins the origin of a session that was assembled from stored spans.
+const spanOrigin = "spans:"
 
 func (l *lineage) fields() []any {
 	return []any{&l.revision, &l.started, &l.model, &l.origin, &l.rules, &l.opening, &l.outline, &l.skeleton}
@@ -75,9 +79,14 @@ func (in lineage) relationTo(stored lineage) relation {
 		in.outline, stored.outline = in.skeleton, stored.skeleton
 	}
 
+	bothOfSpans := strings.HasPrefix(in.origin, spanOrigin) && strings.HasPrefix(stored.origin, spanOrigin)
 	switch {
-	case in.revision == stored.revision:
+	case bothOfSpans && !sameOrigin:
+		return unrelated
+	case in.revision == stored.revision && (sameStart || !bothOfSpans):
 		return same
+	case bothOfSpans: // it is made of all the spans so far, and a late one can change any part
+		return rewritten
 	case comparable && bytes.HasPrefix(in.outline, stored.outline):
 		return continued
 	case comparable && bytes.HasPrefix(stored.outline, in.outline):
