@@ -28,7 +28,7 @@ func Quote(text string) string {
 // FindHookCommand looks in text for what HookCommand wrote for a host, and
 // returns the program and the state root that it names.
 func FindHookCommand(text, host string) (binary, root string, found bool) {
-	const word = `((?:'[^']*'|\\'|[\w./:-])+)`
+	const word = `((?:'[^'\n]*'|\\'|[\w./:-])+)`
 	match := regexp.MustCompile(word + ` hook ` + regexp.QuoteMeta(host) + ` --home ` + word).FindStringSubmatch(text)
 	if match == nil {
 		return "", "", false

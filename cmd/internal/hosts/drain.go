@@ -17,7 +17,7 @@ import (
 const (
 	// A host can fire its hook before the turn's last rows are in its log, so
 	// each log is looked at again after this long.
-	settleTime = time.Second
+	settleTime, maxSettleTime = time.Second, 5 * time.Second
 	// A stuck process would hold the lock against all later ones.
 	roundLimit = 10 * time.Minute
 )
@@ -35,7 +35,7 @@ func (e Env) Drain() {
 		ctx, cancel := context.WithTimeout(context.Background(), roundLimit)
 		taken, err := e.take()
 		if err == nil {
-			err = within(ctx, func() error { return e.work(ctx, taken) })
+			err = within(ctx, func() error { return e.work(ctx, taken, settle) })
 		}
 		stuck := taken == nil || ctx.Err() != nil
 		if cancel(); err != nil {
@@ -79,7 +79,19 @@ func (e Env) take() (map[string]Request, error) {
 	return taken, nil
 }
 
-func (e Env) work(ctx context.Context, taken map[string]Request) error {
+// settle pauses the longer the more a round took, so that a busy session with
+// a long log doesn't keep a core to itself.
+func settle(ctx context.Context, worked time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(max(settleTime, min(2*worked, maxSettleTime))):
+		return nil
+	}
+}
+
+// work looks at each log twice, with a pause between.
+func (e Env) work(ctx context.Context, taken map[string]Request, pause func(context.Context, time.Duration) error) error {
 	if len(taken) == 0 {
 		return nil
 	}
@@ -89,15 +101,14 @@ func (e Env) work(ctx context.Context, taken map[string]Request) error {
 	}
 	defer scorer.Close()
 
+	start := time.Now()
 	for _, request := range taken {
 		if err := scorer.serve(ctx, request); err != nil && !errors.Is(err, ErrUnreadable) {
 			return err
 		}
 	}
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(settleTime):
+	if err := pause(ctx, time.Since(start)); err != nil {
+		return err
 	}
 	for path, request := range taken {
 		if err := scorer.serve(ctx, request); errors.Is(err, ErrUnreadable) {

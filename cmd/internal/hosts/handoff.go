@@ -109,7 +109,7 @@ func (e Env) Draining() bool {
 	}
 	lock := e.drainLock()
 	defer lock.Close()
-	free, err := lock.TryLock()
+	free, err := lock.TryRLock() // shared, so that two who ask don't take each other for that process
 	return err == nil && !free
 }
 

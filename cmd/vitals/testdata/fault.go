@@ -1,10 +1,15 @@
 // The tests add this file to the binary that they build, to make a judge's run
-// panic without a trapdoor in the product.
+// or a hook panic without a trapdoor in the product.
 package main
 
 import (
+	"context"
 	"net/http"
+	"os"
 	"strings"
+	"time"
+
+	"github.com/vitals/vitals/cmd/internal/hosts"
 )
 
 type faultyTransport struct{ http.RoundTripper }
@@ -17,3 +22,11 @@ func (t faultyTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func init() { http.DefaultTransport = faultyTransport{http.DefaultTransport} }
+
+// A host whose hook panics.
+func init() {
+	if os.Getenv("WITH_FAULTY_HOST") != "" {
+		hook := func(context.Context, hosts.Call) error { panic("injected fault") }
+		allHosts = append(allHosts, hosts.Host{Name: "faulty", Hook: hook, HookLimit: time.Minute})
+	}
+}
