@@ -187,4 +187,4 @@ func (c *scoreChart) HasSmallSample() bool {
 }
 
 // Radius is that of a point, in pixels.
-func (c *scoreChart) Radius() float64 { return min(3, max(1, 120*c.Columns[0].Width)) }
+func (c *scoreChart) Radius() float64 { return min(3, max(1.5, 200*c.Columns[0].Width)) }

@@ -23,6 +23,8 @@ type sessionPage struct {
 	Timeline *timeline
 	// Cost is empty where it is unknown.
 	Cost string
+	// HasJudge is false where there is no endpoint or no consent.
+	HasJudge bool
 
 	visitor string
 }
@@ -32,7 +34,7 @@ func (d *dashboard) session(v *visit) error {
 	if err != nil {
 		return err
 	}
-	p := sessionPage{Path: sessionPath(found.Key), visitor: v.Visitor.Name}
+	p := sessionPage{Path: sessionPath(found.Key), HasJudge: d.backend.Pipeline.CheckJudge() == nil, visitor: v.Visitor.Name}
 	v.back = p.Path
 	if p.Detail, err = d.backend.Store.Detail(v.ctx(), found); err != nil {
 		return err
