@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"net/url"
 
 	"github.com/vitals/vitals/cmd/internal/server/web"
 	"github.com/vitals/vitals/internal/access"
@@ -64,6 +65,21 @@ func New(backend *web.Backend) http.Handler {
 		}
 		mux.ServeHTTP(w, r)
 	})
+}
+
+// Warm reckons what the overview and the problems first show, so that on a large
+// store their first visitor needn't wait.
+func Warm(ctx context.Context, backend *web.Backend) error {
+	d := &dashboard{backend: backend}
+	p, err := d.period(ctx, &url.URL{})
+	if err != nil {
+		return err
+	}
+	if _, err := d.recentOverview(ctx, p); err != nil {
+		return err
+	}
+	_, err = d.recentProblems(ctx, p)
+	return err
 }
 
 // A visit is one request.

@@ -40,11 +40,11 @@ type overviewFigures struct {
 }
 
 func (d *dashboard) overview(v *visit) error {
-	p, err := d.period(v)
+	p, err := d.period(v.ctx(), v.r.URL)
 	if err != nil {
 		return err
 	}
-	figures, asOf, err := web.Recent(v.ctx(), d.backend, "overview", url.Values(p.filter), d.reckonOverview)
+	figures, err := d.recentOverview(v.ctx(), p)
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,6 @@ func (d *dashboard) overview(v *visit) error {
 	if err != nil {
 		return err
 	}
-	p.AsOf = asOf
 	o := overviewPage{Period: p, Total: figures.overTime.Total}
 	if o.Total != nil {
 		o.Chart = newScoreChart(figures.overTime, d.backend.Settings.Weights(learnt), func(first, last time.Time) string {
@@ -62,11 +61,16 @@ func (d *dashboard) overview(v *visit) error {
 		for i, band := range o.Bands {
 			o.Bands[i].Link = p.Sessions("band", band.Tone)
 		}
-		o.Models = newModelTable(figures.byModel.Rows, func(model string) string { return p.Sessions("model", model) })
+		o.Models = newModelTable(figures.byModel.Rows, func(model string) string { return p.Sessions("exact_model", model) })
 		o.Problems = problemRows(figures.problems, p)
 		o.Worst = slices.DeleteFunc(slices.Clone(figures.worst.Sessions), func(s scored.Session) bool { return len(s.Findings) == 0 })
 	}
 	return d.show(v, http.StatusOK, "overview", "Overview", o)
+}
+
+func (d *dashboard) recentOverview(ctx context.Context, p *period) (f overviewFigures, err error) {
+	f, p.AsOf, err = web.Recent(ctx, d.backend, "overview", url.Values(p.filter), d.reckonOverview)
+	return f, err
 }
 
 func (d *dashboard) reckonOverview(ctx context.Context, params url.Values) (f overviewFigures, err error) {

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"context"
 	"net/url"
 	"slices"
 	"time"
@@ -33,13 +34,13 @@ type period struct {
 	since  string
 }
 
-func (d *dashboard) period(v *visit) (*period, error) {
-	asked := selectionOf(v.r.URL.Query(), web.FilterParameters()...)
+func (d *dashboard) period(ctx context.Context, at *url.URL) (*period, error) {
+	asked := selectionOf(at.Query(), web.FilterParameters()...)
 	p := &period{since: asked.Get("since")}
 	if p.since == "" {
 		// Where all sessions are old, the default would show an empty page.
 		p.since = allTime
-		if recent, err := d.backend.Sessions(v.ctx(), url.Values(asked.with("since", defaultSince, "limit", "1"))); err != nil {
+		if recent, err := d.backend.Sessions(ctx, url.Values(asked.with("since", defaultSince, "limit", "1"))); err != nil {
 			return nil, err
 		} else if len(recent.Sessions) > 0 {
 			p.since = defaultSince
@@ -51,12 +52,12 @@ func (d *dashboard) period(v *visit) (*period, error) {
 
 	removable := web.FilterParameters()
 	for _, named := range namedPeriods {
-		p.Choices = append(p.Choices, choice{named.name, asked.with("since", named.since).link(v.r.URL.Path), named.since == p.since})
+		p.Choices = append(p.Choices, choice{named.name, asked.with("since", named.since).link(at.Path), named.since == p.since})
 		if named.since == p.since {
 			p.Phrase, removable = named.phrase, slices.DeleteFunc(removable, func(name string) bool { return name == "since" })
 		}
 	}
-	p.Chips = asked.chips(v.r.URL.Path, removable...)
+	p.Chips = asked.chips(at.Path, removable...)
 	_, err := web.ParseQuery(url.Values(p.filter))
 	return p, err
 }

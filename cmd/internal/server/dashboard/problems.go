@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -25,17 +26,22 @@ type problemRow struct {
 }
 
 func (d *dashboard) problems(v *visit) error {
-	p, err := d.period(v)
+	p, err := d.period(v.ctx(), v.r.URL)
 	if err != nil {
 		return err
 	}
-	params := url.Values(p.filter.with("limit", strconv.Itoa(maxProblems+1)))
-	problems, asOf, err := web.Recent(v.ctx(), d.backend, "problems", params, d.backend.Problems)
+	problems, err := d.recentProblems(v.ctx(), p)
 	if err != nil {
 		return err
 	}
-	p.AsOf = asOf
 	return d.show(v, http.StatusOK, "problems", "Problems", problemsPage{p, problemRows(problems[:min(len(problems), maxProblems)], p), len(problems) > maxProblems})
+}
+
+// recentProblems returns one more than the page shows, if there are that many.
+func (d *dashboard) recentProblems(ctx context.Context, p *period) (problems []trends.Problem, err error) {
+	params := url.Values(p.filter.with("limit", strconv.Itoa(maxProblems+1)))
+	problems, p.AsOf, err = web.Recent(ctx, d.backend, "problems", params, d.backend.Problems)
+	return problems, err
 }
 
 func problemRows(problems []trends.Problem, p *period) (rows []problemRow) {

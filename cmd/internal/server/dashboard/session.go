@@ -85,7 +85,7 @@ func (p sessionPage) Belongs() (links []choice) {
 		}
 	}
 	add("agent", p.Agent)
-	add("model", p.Model)
+	add("exact_model", p.Model)
 	add("project", p.Project)
 	for _, tag := range p.Tags {
 		add("tag", tag)

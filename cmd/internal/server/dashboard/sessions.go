@@ -65,11 +65,11 @@ func (sessionsPage) Signals() []signals.Signal {
 
 // Hidden has what the form must keep, and has no field for.
 func (p sessionsPage) Hidden() selection {
-	return selectionOf(url.Values(p.selection), "problem", "tool", "error", "sort", "reverse", "limit")
+	return selectionOf(url.Values(p.selection), "exact_model", "problem", "tool", "error", "sort", "reverse", "limit")
 }
 
 func (p sessionsPage) Chips() []choice {
-	chips := p.chips(sessionsPath, "search", "band", "agent", "model", "project", "tag", "signal", "since", "until", "subagents")
+	chips := p.chips(sessionsPath, "search", "band", "agent", "model", "exact_model", "project", "tag", "signal", "since", "until", "subagents")
 	if key := p.Query.Problem; key != (store.ProblemKey{}) {
 		chips = append(chips, choice{Name: "Problem: " + problemName(key), Link: p.with("problem", "", "tool", "", "error", "").link(sessionsPath)})
 	}
