@@ -34,13 +34,17 @@ func (u *user) serve(args ...string) *service {
 	stdout, err := p.StdoutPipe()
 	must(u.t, err)
 	must(u.t, p.Start())
-	s := &service{process: p, user: u, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}}
+	s := &service{process: p, user: u, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64, ExpectContinueTimeout: testenv.Patience}}}
 	s.stop = sync.OnceValue(func() result {
 		s.client.CloseIdleConnections()
 		_ = p.Process.Signal(syscall.SIGTERM) // it may have ended
 		return p.wait()
 	})
-	u.t.Cleanup(func() { s.stop() })
+	u.t.Cleanup(func() {
+		if log := s.stop().stderr; u.t.Failed() {
+			u.t.Logf("the end of the server's log:\n%s", log[max(len(log)-3000, 0):])
+		}
+	})
 
 	var announced struct {
 		URL   string `json:"url"`
@@ -79,6 +83,7 @@ type reply struct {
 	status  int
 	header  http.Header
 	body    string
+	sent    *http.Request
 }
 
 // attempt sends a request. headers are pairs of a name and a value.
@@ -99,13 +104,14 @@ func (s *service) attempt(method, path, body string, headers ...string) (reply, 
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
-	return reply{s.t, method + " " + path, response.StatusCode, response.Header, string(answer)}, err
+	return reply{s.t, method + " " + path, response.StatusCode, response.Header, string(answer), request}, err
 }
 
 func (s *service) request(method, path, body string, headers ...string) reply {
 	s.t.Helper()
 	r, err := s.attempt(method, path, body, headers...)
 	must(s.t, err)
+	r.conforms(r.sent)
 	return r
 }
 

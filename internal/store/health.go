@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"io"
@@ -34,6 +35,6 @@ func IsAway(err error) bool {
 	}
 	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
 	_, cutOff := errors.AsType[net.Error](err) // a deadline is one too
-	return unreachable || cutOff || pgconn.SafeToRetry(err) ||
-		errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
+	lost := []error{pgconn.ErrConnClosed, driver.ErrBadConn, sql.ErrConnDone, io.ErrUnexpectedEOF, io.EOF}
+	return unreachable || cutOff || pgconn.SafeToRetry(err) || slices.ContainsFunc(lost, func(cause error) bool { return errors.Is(err, cause) })
 }

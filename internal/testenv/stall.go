@@ -42,11 +42,10 @@ const Patience = 3 * time.Minute
 // does in a database or a folder, which sends no signal.
 func Await(t testing.TB, what string, happened func() bool) {
 	t.Helper()
-	ticker, giveUp := time.NewTicker(2*time.Millisecond), time.After(Patience)
-	defer ticker.Stop()
-	for !happened() {
+	giveUp := time.After(Patience)
+	for pause := time.Millisecond; !happened(); pause = min(pause+time.Millisecond, 100*time.Millisecond) {
 		select {
-		case <-ticker.C:
+		case <-time.After(pause):
 		case <-giveUp:
 			t.Fatal("gave up waiting for " + what)
 		}

@@ -1,11 +1,9 @@
 package server
 
 import (
-	"context"
 	_ "embed"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/vitals/vitals/cmd/internal/server/dashboard"
 	"github.com/vitals/vitals/cmd/internal/server/metrics"
@@ -104,10 +102,7 @@ type status struct {
 func (c *call) getHealth() error { return c.answer(http.StatusOK, status{"ok"}) }
 
 func (c *call) getReadiness() error {
-	const patience = 2 * time.Second
-	ctx, cancel := context.WithTimeout(c.ctx, patience)
-	defer cancel()
-	if err := c.Store.Ping(ctx); err != nil {
+	if err := c.Ready(c.ctx); err != nil {
 		c.Log.Warn("not ready", "error", err)
 		return web.Fail(http.StatusServiceUnavailable, "the database is not answering")
 	}

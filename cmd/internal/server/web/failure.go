@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/vitals/vitals/feedback"
 	"github.com/vitals/vitals/internal/access"
@@ -67,7 +68,7 @@ func (b *Backend) classify(r *http.Request, err error) *Failure {
 		return Fail(http.StatusNotFound, "there is no such thing, or it was forgotten")
 	case errors.Is(r.Context().Err(), context.Canceled):
 		return Fail(http.StatusServiceUnavailable, "the request was cut off; try again")
-	case store.IsAway(err) || r.Context().Err() != nil:
+	case store.IsAway(err) || b.Ready(r.Context()) != nil: // a driver has many words for it
 		b.Log.Warn("the database didn't answer", "route", r.Pattern, "error", err)
 		return Fail(http.StatusServiceUnavailable, "the database is not answering; try again shortly")
 	}
@@ -83,4 +84,12 @@ func (f *Failure) SetHeaders(header http.Header) {
 	case http.StatusServiceUnavailable, http.StatusAccepted:
 		header.Set("Retry-After", "2")
 	}
+}
+
+// Ready returns nil if the database answers soon.
+func (b *Backend) Ready(ctx context.Context) error {
+	const patience = 2 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return b.Store.Ping(ctx)
 }
