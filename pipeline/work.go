@@ -47,6 +47,7 @@ func (p *Pipeline) Start(ctx context.Context, log *slog.Logger, daily func(conte
 		"sample":    {5 * time.Minute, p.queueIdle},
 		"alerts":    {5 * time.Minute, p.checkAlerts},
 		"retention": {time.Hour, p.applyRetention},
+		"spans":     {time.Hour, p.sweepSpans},
 	}
 	river.AddWorker(p.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[choreArgs]) error {
 		if c, known := chores[job.Args.Name]; known {

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	account "os/user"
 	"slices"
 	"strings"
 
@@ -48,13 +46,7 @@ func addByFlag(command *cobra.Command, by *string) {
 }
 
 // person returns who gives a rating or makes a decision.
-func (a *app) person(by string) string {
-	login := cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"))
-	if current, err := account.Current(); login == "" && err == nil {
-		login = current.Username
-	}
-	return cmp.Or(by, a.settings.Feedback.Name, login, "anonymous")
-}
+func (a *app) person(by string) string { return cmp.Or(by, a.settings.Person()) }
 
 func (a *app) openDesk(ctx context.Context) (*feedback.Desk, error) {
 	if err := a.openExistingStore(ctx); err != nil {

@@ -9,19 +9,19 @@ import (
 	"crypto/subtle"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/vitals/vitals/internal/store"
 )
 
 const (
 	// settingName is the name of the token that the settings give.
-	settingName = "environment"
-	// A rating records a name of so many bytes at most.
-	maxNameBytes = 100
+	settingName  = "environment"
+	maxNameBytes = 40
 )
 
 var (
@@ -29,9 +29,14 @@ var (
 	ErrUnknown = errors.New("the token is unknown or revoked")
 	// ErrInvalid is wrapped by the error for a name or a role that a token can't have.
 	ErrInvalid = errors.New("can't make that token")
-
-	isName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.@+-]{0,39}$`)
 )
+
+func isName(name string) bool {
+	isBarred := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.@+-", r)
+	}
+	return strings.Trim(name, ".") != "" && name[0] != '-' && len(name) <= maxNameBytes && !strings.ContainsFunc(name, isBarred)
+}
 
 // A Token is whoever presented its secret.
 type Token struct {
@@ -71,7 +76,7 @@ type Issued struct {
 // Check says why no token can have this name or role, or returns nil.
 func Check(name string, role Role) error {
 	switch {
-	case !isName.MatchString(name) || len(name) > maxNameBytes:
+	case !isName(name):
 		return fmt.Errorf("%w: a name has 1 to 40 letters, digits and _ . @ + -", ErrInvalid)
 	case name == settingName:
 		return fmt.Errorf("%w: %q is the name of VITALS_TOKEN", ErrInvalid, name)
@@ -93,7 +98,7 @@ func (k *Keeper) Create(ctx context.Context, name string, role Role) (Issued, er
 
 // Revoke ends a token and its logins, or returns store.ErrNotFound.
 func (k *Keeper) Revoke(ctx context.Context, name string) error {
-	if !isName.MatchString(name) {
+	if !isName(name) {
 		return store.ErrNotFound
 	}
 	return k.store.RevokeToken(ctx, name)

@@ -47,6 +47,8 @@ type Settings struct {
 	serverSettings
 	operationSettings
 	agentSettings
+	traceSettings
+	replaySettings
 
 	// Prices has each model's, by its name.
 	Prices map[string]*Price
@@ -116,7 +118,7 @@ func defaults() *Settings {
 		{key: "judge.auto_sample", value: number(&j.AutoSample, 1, many),
 			about: "Most sessions that judge.auto picks at a time"},
 	}
-	s.table = slices.Concat(s.table, s.serverTable(), s.operationTable(), s.agentTable())
+	s.table = slices.Concat(s.table, s.serverTable(), s.operationTable(), s.agentTable(), s.traceTable(), s.replayTable())
 	return s
 }
 

@@ -20,11 +20,13 @@ import (
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
 	"github.com/vitals/vitals/pipeline/formats/openai"
 	"github.com/vitals/vitals/pipeline/formats/otlp"
+	"github.com/vitals/vitals/pipeline/formats/vitalstrace"
 	"github.com/vitals/vitals/scoring/session"
 )
 
 // registry goes from the most particular format to the most general.
 var registry = []logfile.Format{
+	vitalstrace.Format,
 	claudecode.Format,
 	codex.Format,
 	hermes.Format,

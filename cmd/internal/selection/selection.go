@@ -5,10 +5,11 @@ package selection
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/vitals/vitals/internal/config"
 	"github.com/vitals/vitals/internal/store"
@@ -80,11 +81,10 @@ func Groupings() []string {
 	return choices
 }
 
-var isTag = regexp.MustCompile(`^[^\s,\p{C}]{1,100}$`)
-
 // CheckTag says what is wrong with a tag, or returns nil.
 func CheckTag(tag string) error {
-	if !isTag.MatchString(tag) {
+	isBarred := func(r rune) bool { return r == ',' || unicode.IsSpace(r) || !unicode.IsGraphic(r) }
+	if tag == "" || utf8.RuneCountInString(tag) > 100 || strings.ContainsFunc(tag, isBarred) {
 		return errors.New("a tag has 1 to 100 characters, and no space or comma")
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/vitals/vitals/cmd/internal/server/otlp"
 	"github.com/vitals/vitals/cmd/internal/server/web"
 	"github.com/vitals/vitals/cmd/internal/terminal"
 	"github.com/vitals/vitals/internal/access"
@@ -39,7 +40,11 @@ func guarded(backend *web.Backend, role access.Role, handle func(*call) error) h
 		if err == nil {
 			err = handle(c)
 		}
-		if err != nil {
+		switch {
+		case err == nil:
+		case r.URL.Path == tracesRoute: // its clients expect OTLP's own kind of error
+			otlp.Refuse(w, r, backend.FailureOf(r, err))
+		default:
 			writeProblem(w, backend.FailureOf(r, err))
 		}
 	})

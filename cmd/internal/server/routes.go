@@ -15,6 +15,8 @@ import (
 //go:embed openapi.yaml
 var specification []byte
 
+const tracesRoute = "/v1/traces"
+
 // anybody is the role of a route that needs no token.
 const anybody access.Role = ""
 
@@ -44,7 +46,7 @@ func routes(backend *web.Backend) []route {
 		{"POST", "/api/v1/tokens", access.Admin, (*call).createToken},
 		{"DELETE", "/api/v1/tokens/{name}", access.Admin, (*call).revokeToken},
 		{"GET", "/api/v1/openapi.yaml", access.Read, (*call).getSpecification},
-		{"POST", "/v1/traces", access.Ingest, handledBy(otlp.New(backend))},
+		{"POST", tracesRoute, access.Ingest, handledBy(otlp.New(backend))},
 		{"GET", "/metrics", access.Read, handledBy(metrics.New(backend))},
 		{"GET", "/healthz", anybody, (*call).getHealth},
 		{"GET", "/readyz", anybody, (*call).getReadiness},

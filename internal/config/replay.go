@@ -1,0 +1,5 @@
+package config
+
+type replaySettings struct{}
+
+func (s *Settings) replayTable() []*setting { return nil }

@@ -1,0 +1,5 @@
+package config
+
+type traceSettings struct{}
+
+func (s *Settings) traceTable() []*setting { return nil }
