@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -128,18 +127,8 @@ func (a *app) confirmChanges(ctx context.Context, yes bool) error {
 		return err
 	}
 	fmt.Fprint(a.stderr, "Make this change? [y/N] ")
-	answers := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // the end of input is a no
-		answers <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case answer := <-answers:
-		if answer != "y" && answer != "yes" {
-			return errors.New("nothing was changed")
-		}
-		return nil
+	if agreed, err := terminal.ReadYes(ctx, a.stdin); err != nil || agreed {
+		return err
 	}
+	return errors.New("nothing was changed")
 }

@@ -150,8 +150,9 @@ unchanged:
 
     VITALS_HOME=%s %s show "%s"
 
-Do nothing else, and record no rating. If the command fails, or the user gave a
-rating, say that the hooks of vitals didn't answer and that "vitals doctor" can
-tell why.
+It opens a database in that folder, so in a sandbox it needs the user's approval.
+Change nothing, and record no rating. If the user gave just a rating, or the
+command fails, say that the hooks of vitals didn't answer and that "vitals doctor"
+can tell why.
 `, ownMark, hosts.Quote(filepath.ToSlash(env.Root)), hosts.Quote(filepath.ToSlash(env.Binary)), sessionID)
 }

@@ -86,7 +86,7 @@ func TestNormalWorkAndPastTroubleGetNoAdvice(t *testing.T) {
 	c.sees(loop(script.New("s").Person("Get the build going."), "build", 2)).says("s", "")
 	c.sees(stuck()).sees(stuck().Run("make build", "ok")).says("s", "")
 	movedOn := stuck()
-	for _, file := range strings.Fields("a b c d e") {
+	for file := range strings.FieldsSeq("a b c d e") {
 		movedOn.Run("cat "+file, file)
 	}
 	c.sees(stuck()).sees(movedOn).says("s", "")
