@@ -18,6 +18,8 @@ const (
 	alertsPerKindAndDay = 5
 	// The judge's quick retries, which ride out a hiccup, are over by then.
 	judgeFailingFor = 5 * time.Minute
+	// A judge that nobody has tried for so long isn't known to be failing.
+	judgeUnusedAfter = 24 * time.Hour
 	// River waits attempt⁴ seconds, so the last is 11 hours after the first.
 	deliveryAttempts = 12
 )
@@ -39,8 +41,11 @@ func (p *Pipeline) checkAlerts(ctx context.Context) error {
 
 func (p *Pipeline) checkJudgeStreak(ctx context.Context, now time.Time) error {
 	streak, err := p.store.JudgeStreak(ctx)
-	if streak == nil || streak.Failures < maxLasting || streak.Last.Sub(streak.First) < judgeFailingFor {
+	if streak == nil || now.Sub(streak.Last) > judgeUnusedAfter {
 		return err
+	}
+	if streak.Failures < maxLasting || streak.Last.Sub(streak.First) < judgeFailingFor {
+		return nil
 	}
 	return p.raise(ctx, judgeIncident(streak), now)
 }

@@ -170,6 +170,10 @@ func TestWeakEvidenceRaisesNoAlert(t *testing.T) {
 			r.scoreMany(30, 72*time.Hour)
 			r.scoreMany(8, time.Hour, brokenDeploy)
 		},
+		"a judge that failed long ago": func(r rig) {
+			r.failForAWhile()
+			r.db.Exec(r.t, `UPDATE judge_streak SET first_at = 0, last_at = 600000`)
+		},
 		"a hiccup of the judge": func(r rig) {
 			r.failForAWhile()
 			r.db.Exec(r.t, `UPDATE judge_streak SET first_at = last_at - 5000`)

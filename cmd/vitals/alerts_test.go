@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/internal/testenv/script"
@@ -81,7 +82,7 @@ func TestAWorkerAlertsAndForgets(t *testing.T) {
 	u.run("alerts").warns("no alert has been raised", "no consent")
 	u.run("consent", "grant", "alerts.webhook", "--yes")
 	u.db.Exec(t, `UPDATE sessions SET active_at = 0`)
-	u.db.Exec(t, `INSERT INTO judge_streak VALUES (1, 7, 0, 600000, 'unauthorized')`)
+	u.db.Exec(t, `INSERT INTO judge_streak VALUES (1, 7, 0, $1, 'unauthorized')`, time.Now().UnixMilli())
 
 	u.workUntil("the alert and the forgetting", func() bool {
 		return len(u.db.Rows(t, `SELECT key FROM sessions`)) == 0 && len(u.db.Rows(t, `SELECT id FROM alerts WHERE delivery = 'delivered'`)) > 0
