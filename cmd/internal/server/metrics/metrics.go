@@ -19,8 +19,8 @@ import (
 	"github.com/vitals/vitals/pipeline"
 )
 
-// With the check of the token, this stays inside Prometheus's 10 seconds.
-const storeTimeout = 5 * time.Second
+// A database that hangs holds up the check of the token too, and Prometheus waits 10 seconds.
+const storeTimeout = 3 * time.Second
 
 // New returns the handler, and from now on counts what the pipeline accepts.
 func New(backend *web.Backend) http.Handler {
