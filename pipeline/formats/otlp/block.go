@@ -47,7 +47,8 @@ type blocks []block
 
 func (l *blocks) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
 	if d.PeekKind() == '[' {
-		*l, err = firstObjects(d, (*block).isKnown)
+		seen := 0
+		*l, err = logfile.Objects(d, func(b *block) bool { seen++; return seen <= maxSpanEvents && b.isKnown() })
 		return err
 	}
 	value, err := d.ReadValue()

@@ -53,7 +53,7 @@ func interpret(raw *rawSpan) (s *span, input, output []entry, ok bool) {
 			in, out = nil, nil
 		}
 		if s.Failed && s.Kind == modelSpan {
-			out = append(out, session.Event{Kind: session.ProviderError, Text: failureOf(raw)})
+			out = append(out, endOfFailed(raw))
 		}
 	}
 	return s, in.entries(), out.entries(), true
@@ -106,6 +106,16 @@ func tokensOf(a attributes) session.Tokens {
 		t.Input -= cached
 	}
 	return t
+}
+
+// endOfFailed doesn't blame the provider for a call that the client broke off.
+func endOfFailed(call *rawSpan) session.Event {
+	kind := call.attributes.first("error.type", "exception.type")
+	switch kind[strings.LastIndexByte(kind, '.')+1:] {
+	case "KeyboardInterrupt", "CancelledError", "AbortError", "APIUserAbortError":
+		return session.Event{Kind: session.Interrupt}
+	}
+	return session.Event{Kind: session.ProviderError, Text: failureOf(call)}
 }
 
 func failureOf(raw *rawSpan) string {

@@ -115,10 +115,18 @@ func (c *content) isBetterThan(other *content) bool {
 		cmp.Compare(c.substance, other.substance), slices.CompareFunc(c.Args, other.Args, byName)) > 0
 }
 
-// differInMarkers reports whether two texts agree up to the first marker in either.
+// differInMarkers reports whether two texts with one check are two redactions
+// of the same. What stands around their markers must agree, and be enough to tell.
 func differInMarkers(a, b string) bool {
-	const opening = "[REDACTED:"
-	beforeA, _, inA := strings.Cut(a, opening)
-	beforeB, _, inB := strings.Cut(b, opening)
-	return inA && strings.HasPrefix(b, beforeA) || inB && strings.HasPrefix(a, beforeB)
+	const opening, enough = "[REDACTED:", 32
+	head, tail := min(len(a), len(b)), min(len(a), len(b))
+	marked := false
+	for _, text := range []string{a, b} {
+		if first := strings.Index(text, opening); first >= 0 {
+			_, after, _ := strings.Cut(text[strings.LastIndex(text, opening):], "]")
+			head, tail, marked = min(head, first), min(tail, len(after)), true
+		}
+	}
+	return marked && a[:head] == b[:head] && a[len(a)-tail:] == b[len(b)-tail:] &&
+		(head+tail >= enough || len(strings.Fields(a)) == len(strings.Fields(b)))
 }

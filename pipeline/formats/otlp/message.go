@@ -36,38 +36,33 @@ type message struct {
 	Output    blocks         `json:"output"`
 }
 
-func (m *message) isEmpty() bool { return m.Role == "" && m.CallID == "" }
 func (m *message) isBlank() bool { return m.Role == "" && len(m.Content)+len(m.ToolCalls) == 0 }
 
-type messages []message
+// events is the input or the output of one span. It stops growing just past the limit.
+type events []session.Event
 
-func (l *messages) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
-	*l, err = firstObjects(d, func(m *message) bool { return !m.isEmpty() })
+// UnmarshalJSONFrom reads a list of messages, and holds only one at a time.
+func (l *events) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	_, err := logfile.Objects(d, func(m *message) bool { l.add(m); return false })
 	return err
 }
 
-// firstObjects stops keeping objects just past the limit.
-func firstObjects[T any](d *jsontext.Decoder, keep func(*T) bool) ([]T, error) {
-	kept := 0
-	return logfile.Objects(d, func(item *T) bool {
-		if kept > maxSpanEvents || !keep(item) {
-			return false
-		}
-		kept++
-		return true
-	})
+func decodeMessages(text string) (l events) {
+	if logfile.Unmarshal([]byte(text), &l) != nil {
+		return nil
+	}
+	return l
 }
 
-// events is the input or the output of one span.
-type events []session.Event
-
-func eventsOf(list messages) (all events) {
-	for i := range list {
-		if list[i].addTo(&all); len(all) > maxSpanEvents {
-			break
-		}
+func (l events) withSystemPrompt(prompt blocks) events {
+	if len(prompt) == 0 || len(l) == 0 || l[0].Purpose == session.SystemPrompt {
+		return l
 	}
-	return all
+	return slices.Insert(l, 0, session.Event{Kind: session.Injected, Purpose: session.SystemPrompt, Text: prompt.content().Text()})
+}
+
+func isCutShort(finishReason string) bool {
+	return strings.EqualFold(finishReason, "length") || strings.EqualFold(finishReason, "max_tokens")
 }
 
 // haveText is false where an instrumentation recorded only the roles.
@@ -75,42 +70,45 @@ func (l events) haveText() bool {
 	return slices.ContainsFunc(l, func(e session.Event) bool { return e.Text != "" || len(e.Attachments) > 0 })
 }
 
-func (m *message) addTo(all *events) {
+func (l *events) add(m *message) {
+	if len(*l) > maxSpanEvents {
+		return
+	}
 	body := slices.Concat(m.Parts, m.Content)
 	said := body.content()
 	text, attachments := said.Text(), body.attachments()
 	hasResults := false
 	for i := range body {
 		if result, ok := body[i].result(); ok && m.Role != "assistant" {
-			*all, hasResults = append(*all, result), true
+			*l, hasResults = append(*l, result), true
 		}
 	}
 
 	switch strings.ToLower(string(cmp.Or(m.Role, m.Type))) {
 	case "system", "developer":
 		injected := session.Event{Kind: session.Injected, Text: text}
-		if len(*all) == 0 || (*all)[len(*all)-1].Purpose == session.SystemPrompt {
+		if len(*l) == 0 || (*l)[len(*l)-1].Purpose == session.SystemPrompt {
 			injected.Purpose = session.SystemPrompt
 		}
-		*all = append(*all, injected)
+		*l = append(*l, injected)
 	case "user", "human":
 		if strings.TrimSpace(text) != "" || len(attachments) > 0 {
-			*all = append(*all, session.Event{Kind: session.Human, Text: text, Attachments: attachments})
+			*l = append(*l, session.Event{Kind: session.Human, Text: text, Attachments: attachments})
 		}
 	case "assistant", "model", "ai":
-		m.addAnswer(all, body, session.Event{Kind: session.Assistant, Text: text, Attachments: attachments})
+		l.addAnswer(m, body, session.Event{Kind: session.Assistant, Text: text, Attachments: attachments})
 	case "tool", "function":
 		if !hasResults {
-			*all = append(*all, toolResult(string(m.ToolCallID), said, false))
+			*l = append(*l, toolResult(string(m.ToolCallID), said, false))
 		}
 	case "function_call":
-		*all = append(*all, timeline.Call(string(m.CallID), string(m.Name), m.Arguments))
+		*l = append(*l, timeline.Call(string(m.CallID), string(m.Name), m.Arguments))
 	case "function_call_output":
-		*all = append(*all, toolResult(string(m.CallID), m.Output.content(), false))
+		*l = append(*l, toolResult(string(m.CallID), m.Output.content(), false))
 	}
 }
 
-func (m *message) addAnswer(all *events, body blocks, answer session.Event) {
+func (l *events) addAnswer(m *message, body blocks, answer session.Event) {
 	var calls events
 	for i := range m.ToolCalls {
 		calls = append(calls, m.ToolCalls[i].Event())
@@ -121,14 +119,14 @@ func (m *message) addAnswer(all *events, body blocks, answer session.Event) {
 		}
 	}
 	// With no call, even an empty answer is an answer, unless the same turn goes on.
-	if last := len(*all) - 1; last >= 0 && (*all)[last].Kind == session.Assistant && !(*all)[last:].haveText() {
-		*all = (*all)[:last]
+	if last := len(*l) - 1; last >= 0 && (*l)[last].Kind == session.Assistant && !(*l)[last:].haveText() {
+		*l = (*l)[:last]
 	}
 	if strings.TrimSpace(answer.Text) != "" || len(calls) == 0 {
-		answer.Truncated = slices.Contains([]string{"length", "max_tokens"}, strings.ToLower(string(m.FinishReason)))
-		*all = append(*all, answer)
+		answer.Truncated = isCutShort(string(m.FinishReason))
+		*l = append(*l, answer)
 	}
-	*all = append(*all, calls...)
+	*l = append(*l, calls...)
 }
 
 func toolResult(callID string, body chat.Content, failed bool) session.Event {

@@ -30,6 +30,10 @@ func TestSpansFindTheirSession(t *testing.T) {
 			[]script.Span{of("shop", named(hi, "1")), in("u", of("bank", named(bye, "1")))}, []string{"shop 1: Hi", "bank 1: Bye"},
 		},
 		"although they are their own ancestors": {[]script.Span{under(hi, root("a")), under(root("a"), hi)}, []string{"otlp a: Hi"}},
+		"within a tool, behind a span that isn't kept": {
+			[]script.Span{named(call(0, "user: Look", "call c1 task"), "a"), at("tool2", 2, 9, task.Attributes), under(script.Span{ID: "POST"}, bye)},
+			[]string{"otlp a: Look", "otlp 175ad3e3ead144c1 of a: Bye"},
+		},
 		"under the tool that started a subagent": {
 			[]script.Span{named(call(0, "user: Look", "call c1 task"), "a"), task, under(task, call(2, "user: Search", "assistant: Found it"))},
 			[]string{"otlp a: Look", "otlp 175ad3e3ead144c1 of a: Search"},

@@ -3,6 +3,7 @@ package otlp
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 const (
 	maxRequestSpans = 20_000 // the Collector's batches have 8,192
+	maxRequestItems = 500_000
 	maxValueDepth   = 32
 	maxLabelBytes   = 200 // PostgreSQL can't index a long text
 )
@@ -30,6 +32,8 @@ type (
 	traceID [16]byte
 	spanID  [8]byte
 )
+
+func (id traceID) String() string { return hex.EncodeToString(id[:]) }
 
 // A rawSpan is what either encoding gives, before any convention is applied.
 type rawSpan struct {
@@ -79,7 +83,7 @@ type Delivery struct {
 	Sets []*Set
 	// Invalid counts the spans with no proper ids or with too many messages.
 	Invalid int
-	// Textless counts the model calls that carry no messages.
+	// Textless counts the model calls, if none of them carries its messages.
 	Textless int
 }
 
@@ -93,14 +97,15 @@ func (r *Request) Redact(redactor *redact.Redactor) (Delivery, error) {
 	d := Delivery{Invalid: r.invalid}
 	sets, named := map[group]*Set{}, map[traceID]string{}
 	var groups []group
+	items, anyText := 0, false
 	for _, raw := range r.spans {
 		s, input, output, ok := interpret(raw)
-		if !ok {
+		if !ok || items > maxRequestItems {
 			d.Invalid++
 			continue
 		}
-		if s.Kind == modelSpan && len(input) == 0 {
-			d.Textless++
+		if s.Kind == modelSpan {
+			d.Textless, anyText = d.Textless+1, anyText || len(input) > 0
 		}
 		if err := redactEntries(redactor, s.labels.conversation, input, output); err != nil {
 			return Delivery{}, err
@@ -111,8 +116,13 @@ func (r *Request) Redact(redactor *redact.Redactor) (Delivery, error) {
 		if sets[g] == nil {
 			sets[g], groups = new(Set), append(groups, g)
 		}
+		items -= len(sets[g].items)
 		sets[g].add(s, input, output)
+		items += len(sets[g].items)
 		named[g.trace] = cmp.Or(named[g.trace], g.conversation)
+	}
+	if anyText { // the others are likely a framework's spans around the same calls
+		d.Textless = 0
 	}
 	slices.SortStableFunc(groups, func(a, b group) int {
 		return cmp.Or(cmp.Compare(named[a.trace], named[b.trace]), slices.Compare(a.trace[:], b.trace[:]))

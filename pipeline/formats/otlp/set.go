@@ -13,6 +13,8 @@ const (
 	maxSetSpans   = 50_000
 	maxSetBytes   = 64 << 20
 	maxSetHistory = 8_000_000 // the messages of all its spans, repeats included
+
+	itemBytes = 256 // about what one takes besides its text
 )
 
 // A Set holds spans, and each text of theirs once. The zero value is empty.
@@ -119,7 +121,7 @@ func (set *Set) IsTooLarge() bool {
 		history += len(s.input) + len(s.output)
 	}
 	for _, it := range set.items {
-		size += len(it.substance) + len(it.callID) + len(it.Tool)
+		size += itemBytes + len(it.substance) + len(it.callID) + len(it.Tool)
 	}
 	return len(set.spans) > maxSetSpans || history > maxSetHistory || size > maxSetBytes
 }
@@ -129,9 +131,9 @@ func (set *Set) IsTooLarge() bool {
 func (set *Set) Links() []string {
 	links := map[string]bool{}
 	for _, s := range set.spans {
-		links[digest("trace", string(s.Trace[:]))] = true
+		links[digest(s.Trace.String())] = true
 		if id := s.labels.link(); id != "" {
-			links[digest("conversation", id)] = true
+			links[digest(id)] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(links))

@@ -161,3 +161,23 @@ func TestIDsThatAreSecretsStayApart(t *testing.T) {
 		t.Errorf("got %s", asJSON(got))
 	}
 }
+
+func TestTextsThatShareACheckByChanceStayApart(t *testing.T) {
+	t.Parallel()
+	const marker = "[REDACTED:password:1]"
+	for _, c := range []struct {
+		a, b string
+		same bool
+	}{
+		{marker, "v7Qk2LxP", true},
+		{"Use " + marker + " or v7Qk2LxP.", "Use J3nD8sKq or " + marker + ".", true},
+		{"The phrase that opens the vault is " + marker, "The phrase that opens the vault is red fox runs", true},
+		{marker, "Fix the tests.", false},
+		{marker + " is wrong.", "Nothing is right.", false},
+		{"Yes", "No", false},
+	} {
+		if differInMarkers(c.a, c.b) != c.same || differInMarkers(c.b, c.a) != c.same {
+			t.Errorf("%q and %q: want %t", c.a, c.b, c.same)
+		}
+	}
+}

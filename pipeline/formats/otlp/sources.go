@@ -7,82 +7,79 @@ import (
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
+	"github.com/vitals/vitals/scoring/session"
 )
 
 // inputOf finds what the model was sent, in whichever form the span has it.
 func inputOf(raw *rawSpan, kind spanKind) events {
 	a := raw.attributes
-	list := decodeMessages(a.first("gen_ai.input.messages", "gen_ai.prompt"))
-	if len(list) == 0 {
-		list = flattened(a, "gen_ai.prompt.", "user")
+	l := decodeMessages(a.first("gen_ai.input.messages", "gen_ai.prompt"))
+	if len(l) == 0 {
+		l = flattened(a, "gen_ai.prompt.", "user")
 	}
-	if len(list) == 0 {
-		list = eventMessages(raw.events, false)
+	if len(l) == 0 {
+		l = eventMessages(raw.events, false)
 	}
-	if len(list) == 0 {
-		list = flattened(a, "llm.input_messages.", "")
+	if len(l) == 0 {
+		l = flattened(a, "llm.input_messages.", "")
 		// An SDK keeps 128 attributes of a span, which a long history overruns.
-		if len(list) == 0 || raw.incomplete {
-			list = orElse(decodePayload(a["input.value"]).input(), list)
+		if len(l) == 0 || raw.incomplete {
+			l = decodePayload(a["input.value"]).input().orElse(l)
 		}
 	}
-	if len(list) == 0 {
-		list = plainMessage("user", a, kind, "gen_ai.prompt", "input")
+	if len(l) == 0 {
+		l = plainMessage("user", a, kind, "gen_ai.prompt", "input.value")
 	}
-	if system := a["gen_ai.system_instructions"]; system != "" && len(list) > 0 && list[0].Role != "system" {
-		list = slices.Insert(list, 0, message{Role: "system", Content: decodeBlocks(system)})
-	}
-	return eventsOf(list)
+	return l.withSystemPrompt(decodeBlocks(a["gen_ai.system_instructions"]))
 }
 
 // outputOf finds what the model answered.
 func outputOf(raw *rawSpan, kind spanKind) events {
 	a := raw.attributes
-	list := decodeMessages(a.first("gen_ai.output.messages", "gen_ai.completion"))
-	if len(list) == 0 {
-		list = flattened(a, "gen_ai.completion.", "assistant")
+	l := decodeMessages(a.first("gen_ai.output.messages", "gen_ai.completion"))
+	if len(l) == 0 {
+		l = flattened(a, "gen_ai.completion.", "assistant")
 	}
-	if len(list) == 0 {
-		list = eventMessages(raw.events, true)
+	if len(l) == 0 {
+		l = eventMessages(raw.events, true)
 	}
-	if len(list) == 0 {
-		list = flattened(a, "llm.output_messages.", "assistant")
+	if len(l) == 0 {
+		l = flattened(a, "llm.output_messages.", "assistant")
 	}
-	if len(list) == 0 {
-		list = decodePayload(a["output.value"]).output()
+	if len(l) == 0 {
+		l = decodePayload(a["output.value"]).output()
 	}
-	if len(list) == 0 {
-		list = plainMessage("assistant", a, kind, "gen_ai.completion", "output")
+	if len(l) == 0 {
+		l = plainMessage("assistant", a, kind, "gen_ai.completion", "output.value")
 	}
-	if len(list) > 0 {
-		last := &list[len(list)-1]
-		last.FinishReason = cmp.Or(last.FinishReason, logfile.Text(strings.Trim(a.first("gen_ai.response.finish_reasons", "llm.finish_reason"), `["]`)))
+	if reason := strings.Trim(a.first("gen_ai.response.finish_reasons", "llm.finish_reason"), `["]`); isCutShort(reason) && len(l) > 0 {
+		l[0].Truncated = l[0].Kind == session.Assistant
 	}
-	return eventsOf(list)
+	return l
 }
 
-func orElse(list, other messages) messages {
-	if len(list) == 0 {
+func (l events) orElse(other events) events {
+	if len(l) == 0 {
 		return other
 	}
-	return list
+	return l
 }
 
 // plainMessage takes a prompt or an answer that is only text. JSON there is a
 // framework's state, or a list of messages that was cut short.
-func plainMessage(role logfile.Text, a attributes, kind spanKind, key, side string) messages {
+func plainMessage(role logfile.Text, a attributes, kind spanKind, key, agentsKey string) (l events) {
 	text := a[key]
 	if text == "" && kind == agentSpan {
-		text = a[side+".value"]
+		text = a[agentsKey]
 	}
-	if text == "" || chat.HasAnyPrefix(text, "[{", `{"`) {
-		return nil
+	if text != "" && !chat.HasAnyPrefix(text, "[{", `{"`) {
+		l.add(&message{Role: role, Content: plainBlocks(text)})
 	}
-	return messages{{Role: role, Content: plainBlocks(text)}}
+	return l
 }
 
 // flattened reads "gen_ai.prompt.0.role" and "llm.input_messages.0.message.role" alike.
-func flattened(a attributes, prefix string, usualRole logfile.Text) (list messages) {
+func flattened(a attributes, prefix string, usualRole logfile.Text) (l events) {
 	for _, item := range a.indexed(prefix) {
 		m := message{
 			Role:         logfile.Text(item.first("role", "message.role")),
@@ -113,11 +110,9 @@ func flattened(a attributes, prefix string, usualRole logfile.Text) (list messag
 		default:
 			m.Role = usualRole
 		}
-		if list = append(list, m); len(list) > maxSpanEvents {
-			break
-		}
+		l.add(&m)
 	}
-	return list
+	return l
 }
 
 func flattenedBlock(c attributes) (p block) {
@@ -130,7 +125,7 @@ func flattenedBlock(c attributes) (p block) {
 }
 
 // eventMessages reads the span events that hold one message each: the choices, or all others.
-func eventMessages(all []rawEvent, choices bool) (list messages) {
+func eventMessages(all []rawEvent, choices bool) (l events) {
 	for _, e := range all {
 		role, isMessage := strings.CutSuffix(strings.TrimPrefix(e.name, "gen_ai."), ".message")
 		if isChoice := e.name == "gen_ai.choice"; isChoice != choices || !isChoice && !isMessage {
@@ -140,11 +135,9 @@ func eventMessages(all []rawEvent, choices bool) (list messages) {
 		}
 		m := eventMessage(e.attributes)
 		m.Role = cmp.Or(m.Role, logfile.Text(role))
-		if list = append(list, m); len(list) > maxSpanEvents {
-			break
-		}
+		l.add(&m)
 	}
-	return list
+	return l
 }
 
 // eventMessage takes a body that is one attribute of JSON, or an attribute a field.
@@ -168,53 +161,4 @@ func eventMessage(a attributes) message {
 	}
 	c.ToolCallID = cmp.Or(c.ToolCallID, c.ID)
 	return c.message
-}
-
-func decodeMessages(text string) (list messages) {
-	if logfile.Unmarshal([]byte(text), &list) != nil {
-		return nil
-	}
-	return list
-}
-
-// A payload is a request to a model's API, or its response.
-type payload struct {
-	System       blocks   `json:"system"`
-	Instructions blocks   `json:"instructions"`
-	Messages     messages `json:"messages"`
-	Input        messages `json:"input"`
-
-	Choices list[choice] `json:"choices"`
-	Usage   chat.Usage   `json:"usage"`
-}
-
-type choice struct {
-	Message      message      `json:"message"`
-	FinishReason logfile.Text `json:"finish_reason"`
-}
-
-func (c choice) isEmpty() bool { return c.Message.isEmpty() }
-
-func decodePayload(text string) (b payload) {
-	if logfile.Unmarshal([]byte(text), &b) != nil {
-		return payload{}
-	}
-	return b
-}
-
-func (b payload) input() messages {
-	list := orElse(b.Messages, b.Input)
-	if system := slices.Concat(b.System, b.Instructions); len(system) > 0 && len(list) > 0 {
-		return slices.Insert(list, 0, message{Role: "system", Content: system})
-	}
-	return list
-}
-
-func (b payload) output() messages {
-	if len(b.Choices.items) == 0 {
-		return nil
-	}
-	first := b.Choices.items[0]
-	first.Message.FinishReason = first.FinishReason
-	return messages{first.Message}
 }

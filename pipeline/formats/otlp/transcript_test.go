@@ -56,6 +56,10 @@ func TestEachEventComesOnce(t *testing.T) {
 			[]script.Span{call(0, "user: A", "assistant: 1"), failing(at("x", 2, 3, object{"gen_ai.operation.name": "chat"}), "Timeout")},
 			"human: A | assistant: 1 | provider_error: Timeout",
 		},
+		"a call that was broken off": {
+			[]script.Span{with(failing(call(0, "user: A", "assistant: -"), "Stop"), "error.type", "asyncio.CancelledError")},
+			"human: A | interrupt:",
+		},
 		"a call for a title": {
 			[]script.Span{call(0, "user: A", "call c1 ls"), call(1, "user: Name this chat", "assistant: Files"), call(2, "user: A", "call c1 ls", "result c1 a", "assistant: 1")},
 			"human: A | tool_call ls: | tool_result ok: a | assistant: 1",
