@@ -228,3 +228,12 @@ func TestGitInstallSaysWhatIsInItsWay(t *testing.T) {
 	c.git("config", "core.hooksPath", os.DevNull)
 	c.try("install", "git", "--yes").exits(exitFailed).warns("switches hooks off")
 }
+
+func TestDoctorFindsAGitHookThatWasReplaced(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t)
+	c.run("install", "git", "--strict", "--yes")
+	holds(t, c.try("doctor").stdout, "strictly")
+	c.write(".git/hooks/pre-commit", "#!/bin/sh\n")
+	holds(t, c.try("doctor").exits(exitFailed).stdout, "doesn't call vitals", "vitals install git --strict")
+}

@@ -3,6 +3,7 @@ package git
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -55,7 +56,8 @@ func (r *Repository) pushed(ctx context.Context, refs io.Reader) (c *change, err
 	}
 	commits := slices.Concat([]string{"--ignore-missing"}, tips, known, []string{"--"})
 
-	log, err := r.git(ctx, slices.Concat([]string{"log", "--format=%x00/%ct", "--name-only", "--no-renames", "--root", "-z"}, commits)...)
+	since := fmt.Sprint("--max-age=", time.Now().Add(-lookBack).Unix()) // a first push can be of a long history
+	log, err := r.git(ctx, slices.Concat([]string{"log", since, "--format=%x00/%ct", "--name-only", "--no-renames", "--root", "-z"}, commits)...)
 	if err != nil {
 		return nil, err
 	}
