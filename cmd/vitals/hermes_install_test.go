@@ -65,3 +65,25 @@ func TestBridgeAnswersBadRequestsWithAnError(t *testing.T) {
 		holds(t, decode[map[string]any](u.pipe(request, "bridge").exits(exitFailed).omits("hunter2"))["error"].(string), want)
 	}
 }
+
+func TestDoctorFindsWhatIsWrongWithTheHermesPlugin(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.write(".hermes/config.yaml", "")
+	u.run("install", "hermes", "--yes")
+	holds(t, u.try("doctor").stdout, "hermes calls vitals "+version)
+	holds(t, u.withAnotherStore().try("doctor").exits(exitFailed).stdout, "uses the state root")
+
+	for _, fault := range []struct{ file, old, new, want string }{
+		{"config.yaml", "[vitals]", "[]", "doesn't enable the plugin"},
+		{"plugins/vitals/plugin.yaml", version, "0.0.1", "the plugin is version 0.0.1"},
+		{"plugins/vitals/hooks.py", "import", "", "not those of this vitals"},
+		{"plugins/vitals/settings.json", "{", `{"timeout_seconds": "soon",`, "timeout_seconds"},
+		{"plugins/vitals/settings.json", "vitals.exe", "gone", "doesn't run"},
+	} {
+		u.write(".hermes/"+fault.file, strings.Replace(u.contentOf(".hermes/"+fault.file), fault.old, fault.new, 1))
+		holds(t, u.try("doctor").exits(exitFailed).stdout, fault.want, "vitals install hermes")
+		u.run("install", "hermes", "--yes")
+	}
+	holds(t, u.try("doctor").stdout, "hermes calls vitals "+version)
+}

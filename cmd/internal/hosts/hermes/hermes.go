@@ -4,12 +4,8 @@ package hermes
 
 import (
 	"context"
-	"embed"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"regexp"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -27,9 +23,6 @@ const (
 // Host is the entry for the registry of hosts.
 var Host = hosts.Host{Name: hostName, Install: install, Uninstall: uninstall, Check: check}
 
-//go:embed plugin/*.py plugin/plugin.yaml
-var source embed.FS
-
 // settings is the plugin's settings.json. It names the program and the state
 // root, since a gateway rarely has the PATH and variables of a person's shell.
 type settings struct {
@@ -39,20 +32,6 @@ type settings struct {
 }
 
 const maxTimeout = 3600
-
-var versionLine = regexp.MustCompile(`(?m)^version: *(\S+)`)
-
-// pluginFiles returns the plugin by file name, as one build of vitals installs it.
-func pluginFiles(version string) map[string][]byte {
-	files := map[string][]byte{}
-	paths, _ := fs.Glob(source, "plugin/*") // what is embedded can be read
-	for _, path := range paths {
-		files[filepath.Base(path)], _ = source.ReadFile(path)
-	}
-	// A build can set its version.
-	files[manifestFile] = versionLine.ReplaceAllLiteral(files[manifestFile], []byte("version: "+version))
-	return files
-}
 
 func install(_ context.Context, plan *hosts.Plan, _ hosts.Options) error {
 	h, err := activeHome(plan.Env)
@@ -72,13 +51,13 @@ func install(_ context.Context, plan *hosts.Plan, _ hosts.Options) error {
 	}
 	files[settingsFile] = append(encoded, '\n')
 
-	if err := h.planFiles(plan, files); err != nil {
+	if err := h.planFolder(plan, files); err != nil {
 		return err
 	}
 	if err := plan.Edit(h.config(), 0o600, enable); err != nil {
 		return err
 	}
-	if len(plan.Changes) > 0 {
+	if !plan.IsEmpty() {
 		plan.Note("Hermes loads the plugin when it next starts, so restart a running gateway. Then type /vitals in a chat.")
 	}
 	return nil
@@ -92,6 +71,5 @@ func uninstall(_ context.Context, plan *hosts.Plan) error {
 	if err := plan.Undo(h.config(), disable); err != nil {
 		return err
 	}
-	plan.Prune = append(plan.Prune, h.plugin(cacheFolder), h.plugin(""))
-	return h.planFiles(plan, nil)
+	return h.planFolder(plan, nil)
 }

@@ -5,11 +5,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -17,8 +15,6 @@ import (
 	"github.com/vitals/vitals/cmd/internal/hosts"
 	format "github.com/vitals/vitals/pipeline/formats/hermes"
 )
-
-const cacheFolder = "__pycache__"
 
 // A home is the folder of one Hermes profile.
 type home string
@@ -91,35 +87,4 @@ func (h home) settings() (s settings, err error) {
 		return s, fmt.Errorf("%s: timeout_seconds must be a number above 0, up to %d", path, maxTimeout)
 	}
 	return s, nil
-}
-
-// planFiles makes the plugin's folder hold these files. What another version
-// installed goes, and so does Python's cache of a file that changes.
-func (h home) planFiles(plan *hosts.Plan, files map[string][]byte) error {
-	before := len(plan.Changes)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := plan.Write(h.plugin(name), files[name], 0o600); err != nil {
-			return err
-		}
-	}
-	var stale []string
-	entries, _ := os.ReadDir(h.plugin("")) // no folder, nothing stale
-	for _, entry := range entries {
-		name := entry.Name()
-		if files[name] == nil && (filepath.Ext(name) == ".py" || name == manifestFile || name == settingsFile) {
-			stale = append(stale, h.plugin(name))
-		}
-	}
-	if files == nil || len(plan.Changes) > before {
-		cached, _ := os.ReadDir(h.plugin(cacheFolder))
-		for _, entry := range cached {
-			stale = append(stale, filepath.Join(h.plugin(cacheFolder), entry.Name()))
-		}
-	}
-	for _, path := range stale {
-		if err := plan.Remove(path); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -46,16 +46,15 @@ class Chat:
         self._cli = getattr(getattr(ctx, "_manager", None), "_cli_ref", None)
 
     def session_id(self) -> str:
-        try:
+        """Return "" for a chat that has no session yet."""
+        with contextlib.suppress(AttributeError, TypeError):
             if m := self._message:
-                key = m.gateway._session_key_for_source(m.source)
+                # Telegram can drop a message's topic, which Hermes puts back.
+                source = m.gateway._normalize_source_for_session_key(m.source)
+                key = m.gateway._session_key_for_source(source)
                 return str(m.store.peek_session_id(key) or "")
-            return str(self._cli.session_id or "") if self._cli else self._untold()
-        except (AttributeError, TypeError):
-            return self._untold()
-
-    @staticmethod
-    def _untold() -> str:
+            if self._cli:
+                return str(self._cli.session_id or "")
         raise VitalsError(
             "Hermes doesn't say here which session this is, so nothing was done. "
             'Ask the agent to call vitals_check, or run "vitals list" in a terminal.'
