@@ -63,6 +63,8 @@ func (a *app) withSettings(run func(ctx context.Context, args []string) error) f
 		}
 		if a.demo {
 			a.out.Flags, a.notices.Flags = " --demo", " --demo"
+			// Scripted sessions are worth no alert and no judge's fee, unless somebody asks.
+			a.settings.Alerts.URL, a.settings.Retention.Days, a.settings.Judge.AutoSample = "", 0, 0
 		}
 		return run(command.Context(), args)
 	}

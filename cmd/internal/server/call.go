@@ -42,7 +42,7 @@ func guarded(backend *web.Backend, role access.Role, handle func(*call) error) h
 		}
 		switch {
 		case err == nil:
-		case r.URL.Path == tracesRoute: // its clients expect OTLP's own kind of error
+		case r.URL.Path == tracesRoute && r.Header.Get("Content-Type") == "application/x-protobuf": // such a client reads no JSON
 			otlp.Refuse(w, r, backend.FailureOf(r, err))
 		default:
 			writeProblem(w, backend.FailureOf(r, err))

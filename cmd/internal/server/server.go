@@ -46,6 +46,7 @@ func Serve(ctx context.Context, listener net.Listener, secure *tls.Config, backe
 		IdleTimeout:       requestTimeout,
 		MaxHeaderBytes:    64 << 10,
 	}
+	go keepWarm(ctx, backend)
 	failed := make(chan error, 1)
 	go func() {
 		if secure != nil {

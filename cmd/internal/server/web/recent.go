@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// Below this many sessions, every report is made anew.
-	largeStore = 5000
+	// LargeStore is the number of sessions below which every report is made anew.
+	LargeStore = 5000
 	maxReports = 64
 	// A report rests this many times as long as it took, which bounds its share of a core.
 	restFactor    = 10
@@ -38,7 +38,7 @@ type report struct {
 func Recent[T any](ctx context.Context, b *Backend, name string, params url.Values, build func(context.Context, url.Values) (T, error)) (value T, asOf time.Time, err error) {
 	if count, err := b.Store.Count(ctx); err != nil {
 		return value, asOf, err
-	} else if count < largeStore {
+	} else if count < LargeStore {
 		value, err = build(ctx, params)
 		return value, asOf, err
 	}
