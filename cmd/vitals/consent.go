@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -125,20 +123,13 @@ func (a *app) askConsent(ctx context.Context, need consent.Need) error {
 		return consent.Decide(a.settings.Root, consent.Denied, need, "no terminal")
 	}
 	a.notices.Ask(need, record.Difference(need))
-	answers := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // the end of input is a no
-		answers <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case answer := <-answers:
-		if answer == "y" || answer == "yes" {
-			return consent.Decide(a.settings.Root, consent.Granted, need, "prompt")
-		}
-		return consent.Decide(a.settings.Root, consent.Declined, need, "prompt")
+	switch yes, err := terminal.ReadYes(ctx, a.stdin); {
+	case err != nil:
+		return err
+	case yes:
+		return consent.Decide(a.settings.Root, consent.Granted, need, "prompt")
 	}
+	return consent.Decide(a.settings.Root, consent.Declined, need, "prompt")
 }
 
 func (a *app) revoke(_ context.Context, args []string) error {

@@ -14,12 +14,21 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/vitals/vitals/pipeline/formats/anthropic"
+	"github.com/vitals/vitals/pipeline/formats/atif"
 	"github.com/vitals/vitals/pipeline/formats/claudecode"
 	"github.com/vitals/vitals/pipeline/formats/codex"
+	"github.com/vitals/vitals/pipeline/formats/copilotcli"
+	"github.com/vitals/vitals/pipeline/formats/geminicli"
 	"github.com/vitals/vitals/pipeline/formats/hermes"
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
 	"github.com/vitals/vitals/pipeline/formats/openai"
+	"github.com/vitals/vitals/pipeline/formats/opencode"
 	"github.com/vitals/vitals/pipeline/formats/otlp"
+	"github.com/vitals/vitals/pipeline/formats/pi"
+	"github.com/vitals/vitals/pipeline/formats/responses"
+	"github.com/vitals/vitals/pipeline/formats/sharegpt"
+	"github.com/vitals/vitals/pipeline/formats/sweagent"
 	"github.com/vitals/vitals/pipeline/formats/vitalstrace"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -31,6 +40,15 @@ var registry = []logfile.Format{
 	codex.Format,
 	hermes.Format,
 	otlp.Format,
+	pi.Format,
+	geminicli.Format,
+	opencode.Format,
+	copilotcli.Format,
+	atif.Format,
+	sweagent.Format,
+	anthropic.Format,
+	responses.Format,
+	sharegpt.Format,
 	openai.Format,
 }
 

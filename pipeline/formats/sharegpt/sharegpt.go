@@ -1,0 +1,6 @@
+package sharegpt
+
+import "github.com/vitals/vitals/pipeline/formats/internal/logfile"
+
+// Format recognises nothing yet.
+var Format = logfile.Format{Name: "sharegpt", Recognise: func(logfile.Shape) bool { return false }}
