@@ -14,6 +14,8 @@ func (s *Settings) Need(capability consent.Capability) consent.Need {
 	switch capability {
 	case consent.JudgeSend, consent.JudgeAuto:
 		need.Destination, _ = Destination(s.Judge.BaseURL) // checked when it was set
+	case consent.ReplayLive:
+		need.Destination, _ = Destination(s.replayURL())
 	case consent.AlertsWebhook:
 		need.Destination, _ = Destination(s.Alerts.URL)
 	case consent.HermesCredentials, consent.AgentNudge:
@@ -28,6 +30,8 @@ func (s *Settings) DestinationVariable(capability consent.Capability) string {
 	switch capability {
 	case consent.JudgeSend, consent.JudgeAuto:
 		return s.lookup("judge.base_url").variable()
+	case consent.ReplayLive:
+		return s.lookup("replay.base_url").variable()
 	case consent.AlertsWebhook:
 		return s.lookup("alerts.url").variable()
 	}

@@ -20,6 +20,7 @@ var (
 	JudgeSend = Capability{"judge.send", "Send redacted transcripts, with their tool calls and results, to the judge's host"}
 	JudgeAuto = Capability{"judge.auto", "Do so in the background, for sessions that have gone idle, within the daily budget"}
 
+	ReplayLive        = Capability{"replay.live", "Send a redacted trace, with its tool calls, results and edits, to a model, within the daily budget"}
 	ServerPush        = Capability{"server.push", "Send redacted sessions, with their tool calls and results, to a vitals server"}
 	AlertsWebhook     = Capability{"alerts.webhook", "Post alerts, which hold figures and names but no text of a session, to the webhook's host"}
 	HermesCredentials = Capability{"hermes.credentials", "Read the judge's endpoint and key from the active Hermes home"}
@@ -31,7 +32,7 @@ const ThisMachine = "this machine"
 
 // All lists the capabilities.
 func All() []Capability {
-	return []Capability{JudgeSend, JudgeAuto, ServerPush, AlertsWebhook, HermesCredentials, AgentNudge}
+	return []Capability{JudgeSend, JudgeAuto, ReplayLive, ServerPush, AlertsWebhook, HermesCredentials, AgentNudge}
 }
 
 // Named returns the capability of that name.

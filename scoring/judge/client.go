@@ -1,6 +1,7 @@
 // Package judge has a language model read a redacted session and answer four
 // questions about it. It bounds the transcript, calls any OpenAI-compatible
-// endpoint, and checks the answer's quotes.
+// endpoint, and checks the answer's quotes. For a live replay, the same client
+// has the model continue a session.
 //
 // It doesn't ask for consent or keep a budget: its caller does, in a Gate.
 package judge
@@ -69,7 +70,11 @@ func (c *Client) Judge(ctx context.Context, r *Request, gate Gate, outcome *Outc
 	stoppedAt := 0
 	for {
 		x := c.newExchange(d)
-		content, err := c.call(ctx, x, d.request(c.endpoint.Model, r, repair), r, gate, outcome)
+		var content string
+		err := c.call(ctx, x, d.request(c.endpoint.Model, r, repair), r, gate, outcome, func(response openai.ChatCompletionResponse) (err error) {
+			content, err = c.contentOf(response, x)
+			return err
+		})
 		if err == nil {
 			c.remember(d)
 			if outcome.Verdict, err = r.readVerdict(content, c.clean); err == nil {
@@ -92,7 +97,7 @@ func (c *Client) Judge(ctx context.Context, r *Request, gate Gate, outcome *Outc
 		case f.stoppedAt > stoppedAt: // if a shorter prompt left no more room, the context isn't the cause
 			r, stoppedAt = r.halved(), f.stoppedAt
 			retry = r != nil
-		case f.Reason == BadRequest && x.status != http.StatusNotFound && x.status != 0, f.Reason == ServerError:
+		case x.mayBeDialect(f):
 			d, retry = d.without(string(x.received), x.status == http.StatusBadRequest || x.status == http.StatusUnprocessableEntity)
 		}
 		if !retry {
@@ -112,12 +117,14 @@ func (c *Client) Preview(ctx context.Context, r *Request) ([]byte, error) {
 	return x.sent, nil
 }
 
+// call sends one request through the gate, and hands a completion to read.
 func (c *Client) call(
 	ctx context.Context, x *exchange, request openai.ChatCompletionRequest, r *Request, gate Gate, outcome *Outcome,
-) (content string, err error) {
+	read func(openai.ChatCompletionResponse) error,
+) (err error) {
 	done, err := gate(ctx, r)
 	if err != nil {
-		return "", err
+		return err
 	}
 	var used Usage
 	started := time.Now()
@@ -134,48 +141,38 @@ func (c *Client) call(
 	response, err := c.library(x).CreateChatCompletion(limited, request)
 	switch {
 	case errors.Is(err, openai.ErrChatCompletionInvalidModel):
-		return "", failure(BadRequest, "%s is not a chat model; check judge.model", c.endpoint.Model)
+		return failure(BadRequest, "%s is not a chat model; check judge.model", c.endpoint.Model)
 	case x.status == 0 || errors.Is(err, errTooLarge):
 		f := c.transportFailure(ctx, err)
 		if f.Reason == TimedOut || f.Reason == Interrupted { // the endpoint may charge for it all the same
 			used.Input = r.Tokens
 		}
-		return "", f
+		return f
 	case x.status >= http.StatusMultipleChoices:
-		return "", c.statusFailure(x)
+		return c.statusFailure(x)
 	case err != nil:
-		return "", failure(NoAnswer, "the response is not a chat completion; check that judge.base_url is the API's address")
+		return failure(NoAnswer, "the response is not a chat completion; check that judge.base_url is the API's address")
 	}
 
-	content, err = c.contentOf(response, x)
 	if used = (Usage{max(response.Usage.PromptTokens, 0), max(response.Usage.CompletionTokens, 0)}); used == (Usage{}) {
-		used = Usage{r.Tokens, estimateTokens(content)}
+		used = Usage{r.Tokens, writtenTokens(response)}
 	}
-	return content, err
+	return read(response)
 }
 
 func (c *Client) contentOf(response openai.ChatCompletionResponse, x *exchange) (string, error) {
-	if len(response.Choices) == 0 {
-		if said := c.excerpt(x.complaint()); said != "" {
-			return "", failure(NoAnswer, "the endpoint returned an error in place of an answer: %s", said)
-		}
-		return "", failure(NoAnswer, "the endpoint returned no choices")
-	}
-	choice := response.Choices[0]
-	var content strings.Builder
-	content.WriteString(choice.Message.Content)
-	for _, part := range choice.Message.MultiContent {
-		content.WriteString(part.Text)
-	}
+	choice, err := c.firstChoice(response, x)
 	switch {
+	case err != nil:
+		return "", err
 	case choice.Message.Refusal != "":
 		return "", failure(Refused, "the model refused: %s", c.excerpt(choice.Message.Refusal))
 	case choice.FinishReason == openai.FinishReasonContentFilter:
 		return "", failure(Refused, "the endpoint's content filter refused the answer")
 	case choice.FinishReason == openai.FinishReasonLength:
-		return content.String(), c.cutOff(response.Usage.CompletionTokens)
+		return "", c.cutOff(response.Usage.CompletionTokens)
 	}
-	return content.String(), nil
+	return textOf(choice.Message), nil
 }
 
 func (c *Client) repairRequest(content string, problem error) []openai.ChatCompletionMessage {
@@ -214,10 +211,12 @@ func (c *Client) remember(d dialect) {
 
 // clean redacts what the endpoint said. Servers echo a wrong key, and a key
 // needn't look like one.
-func (c *Client) clean(text string) string {
+func (c *Client) clean(text string) string { return c.redactor.Text(c.withoutKey(text)) }
+
+func (c *Client) withoutKey(text string) string {
 	const minKeyBytes = 6 // local servers take any word as a key
 	if key := c.endpoint.APIKey; len(key) >= minKeyBytes {
 		text = strings.ReplaceAll(text, key, "[REDACTED:api-key:0]")
 	}
-	return c.redactor.Text(text)
+	return text
 }

@@ -91,32 +91,6 @@ func statusWithin(body []byte) int {
 	return http.StatusOK
 }
 
-// essentials keeps only the members that are read. Servers give the others
-// types that the library refuses, such as a fractional "created".
-func essentials(body []byte) []byte {
-	var kept struct {
-		Choices []struct {
-			Message struct {
-				Content jsontext.Value `json:"content,omitzero"`
-				Refusal jsontext.Value `json:"refusal,omitzero"`
-			} `json:"message"`
-			FinishReason jsontext.Value `json:"finish_reason,omitzero"`
-		} `json:"choices"`
-		Usage struct {
-			Prompt     float64 `json:"prompt_tokens"`
-			Completion float64 `json:"completion_tokens"`
-		} `json:"usage"`
-	}
-	if json.Unmarshal(body, &kept, lenient) != nil {
-		return body
-	}
-	trimmed, err := json.Marshal(kept, lenient)
-	if err != nil {
-		return body
-	}
-	return trimmed
-}
-
 // complaint returns what the server said was wrong. It is not redacted yet.
 func (x *exchange) complaint() string {
 	var body any
@@ -143,4 +117,9 @@ func (x *exchange) complaint() string {
 			return ""
 		}
 	}
+}
+
+// mayBeDialect reports whether another form of the request could work.
+func (x *exchange) mayBeDialect(f *Failure) bool {
+	return f.Reason == BadRequest && x.status != http.StatusNotFound && x.status != 0 || f.Reason == ServerError
 }

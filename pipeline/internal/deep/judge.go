@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
-	"slices"
 	"time"
 
 	"github.com/vitals/vitals/internal/config"
@@ -33,12 +31,7 @@ type Judge struct {
 
 // New returns a judge for a worker of that name. It needs no endpoint to be set.
 func New(s *store.Store, settings *config.Settings, worker string) (*Judge, error) {
-	options := settings.Redact
-	const minKeyBytes = 8 // local servers take any word as a key
-	if key := settings.Judge.APIKey; len(key) >= minKeyBytes {
-		options.Patterns = append(slices.Clone(options.Patterns), regexp.QuoteMeta(key))
-	}
-	redactor, err := redact.New(options)
+	redactor, err := NewRedactor(settings)
 	if err != nil {
 		return nil, err
 	}
@@ -125,9 +118,10 @@ func (j *Judge) Ask(ctx context.Context, s *redact.Session, inBackground bool, o
 	if err != nil {
 		return err
 	}
+	budget := budget{j.store, j.settings, j.worker, j.destination()}
 	var announced *judge.Request
 	gate := func(ctx context.Context, r *judge.Request) (func(judge.Usage, *judge.Failure), error) {
-		reservation, err := j.admit(ctx, r, inBackground)
+		settle, err := budget.admit(ctx, r.Tokens+j.settings.Judge.AnswerTokens, func() error { return j.Check(inBackground) })
 		if err != nil {
 			return nil, err
 		}
@@ -137,42 +131,13 @@ func (j *Judge) Ask(ctx context.Context, s *redact.Session, inBackground bool, o
 		}
 		started := time.Now()
 		return func(used judge.Usage, f *judge.Failure) {
-			j.settle(context.WithoutCancel(ctx), reservation, used, time.Since(started), f)
+			took := time.Since(started)
+			if settle(used, f); f == nil || !f.Unsent {
+				_ = j.store.CountCall(context.WithoutCancel(ctx), used, took) // only a statistic
+			}
 		}, nil
 	}
 	return j.client.Judge(ctx, request, gate, outcome)
 }
 
 func (j *Judge) destination() string { return j.settings.Need(consent.JudgeSend).Destination }
-
-func (j *Judge) admit(ctx context.Context, r *judge.Request, inBackground bool) (*store.Reservation, error) {
-	if err := j.Check(inBackground); err != nil {
-		return nil, err
-	}
-	c := j.settings.Judge
-	limits := store.Limits{
-		DailyCalls: c.DailyCalls, DailyTokens: c.DailyTokens, CallsPerMinute: c.CallsPerMinute, Concurrency: c.Concurrency, Endpoint: j.destination(),
-	}
-	reservation, err := j.store.ReserveCall(ctx, limits, j.worker, r.Tokens+c.AnswerTokens)
-	if err != nil {
-		return nil, asObstacle(err)
-	}
-	if err := j.Check(inBackground); err != nil { // consent can be revoked during the wait
-		return nil, errors.Join(err, reservation.Release(context.WithoutCancel(ctx)))
-	}
-	return reservation, nil
-}
-
-// settle ignores the store's errors: the reservation then stays spent, which
-// errs on the safe side, and the job itself still waits for Retry-After.
-func (j *Judge) settle(ctx context.Context, reservation *store.Reservation, used judge.Usage, took time.Duration, f *judge.Failure) {
-	if f != nil && f.Unsent {
-		_ = reservation.Release(ctx)
-		return
-	}
-	if f != nil && f.IsPassing() && f.RetryAfter > 0 { // first, since settling lets the next call start
-		_ = j.store.PauseCalls(ctx, j.destination(), time.Now().Add(f.RetryAfter))
-	}
-	_ = reservation.Settle(ctx, used.Input+used.Output)
-	_ = j.store.CountCall(ctx, used, took)
-}
