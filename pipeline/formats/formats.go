@@ -29,6 +29,7 @@ import (
 	"github.com/vitals/vitals/pipeline/formats/responses"
 	"github.com/vitals/vitals/pipeline/formats/sharegpt"
 	"github.com/vitals/vitals/pipeline/formats/sweagent"
+	"github.com/vitals/vitals/pipeline/formats/unroll"
 	"github.com/vitals/vitals/pipeline/formats/vitalstrace"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -39,6 +40,7 @@ var registry = []logfile.Format{
 	claudecode.Format,
 	codex.Format,
 	hermes.Format,
+	unroll.Format,
 	otlp.Format,
 	pi.Format,
 	geminicli.Format,
@@ -54,7 +56,7 @@ var registry = []logfile.Format{
 
 // Version changes whenever a reader would give another session for the same
 // log, so that callers know to read unchanged logs again.
-const Version = "2"
+const Version = "3"
 
 // ErrUnknownFormat is wrapped by the error for content that no reader recognises.
 var ErrUnknownFormat = logfile.ErrUnknownFormat

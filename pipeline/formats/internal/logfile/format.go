@@ -22,6 +22,11 @@ type Format struct {
 	// Read takes the log's records and emits its sessions.
 	Read func(*Log) error
 
+	// RecogniseText and ReadText stand in for those two where a log is not
+	// JSON. One is given the start of the text, and the other all of it.
+	RecogniseText func(head []byte) bool
+	ReadText      func(l *Log, text []byte) error
+
 	// ReadDatabase emits the sessions of a SQLite file. It returns
 	// ErrUnknownFormat where the tables are another program's. It is nil for
 	// an agent that keeps no database.

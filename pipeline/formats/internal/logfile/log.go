@@ -55,24 +55,38 @@ func (l limits) read(ctx context.Context, r io.Reader, name string, formats []Fo
 		return Report{}, err
 	}
 	defer t.close()
-	if head, _ := t.Peek(bufferBytes); !mayHoldJSON(head) {
+
+	log := &Log{Name: name, cancelled: ctx.Err, emit: emit}
+	head, _ := t.Peek(bufferBytes) // an error comes again with the next read
+	head = bytes.TrimPrefix(head, utf8BOM)
+	for _, format := range formats {
+		if format.RecogniseText != nil && format.RecogniseText(head) {
+			return log.finish(format.Name, log.readWhole(t, format.ReadText))
+		}
+	}
+	if !mayHoldJSON(head) || isPython(head) {
 		return Report{}, ErrUnknownFormat
 	}
 
-	log := &Log{Name: name, cancelled: ctx.Err, next: split(t), emit: emit}
+	log.next = split(t)
 	format, err := log.recognise(formats, l.recordBytes)
 	if format == nil {
 		return Report{}, err
 	}
-	log.report.Format = format.Name
-	if err = format.Read(log); err == nil {
-		err = log.err
+	return log.finish(format.Name, format.Read(log))
+}
+
+// finish takes the reader's error, and emits the session that was held back.
+func (l *Log) finish(format string, err error) (Report, error) {
+	l.report.Format = format
+	if err == nil {
+		err = l.err
 	}
-	if log.held != nil {
-		log.chargeBadLines(log.held)
-		err = errors.Join(err, emit(log.held))
+	if l.held != nil {
+		l.chargeBadLines(l.held)
+		err = errors.Join(err, l.emit(l.held))
 	}
-	return log.report, err
+	return l.report, err
 }
 
 // Rows decodes each record into a fresh T. It skips and counts corrupt lines.
@@ -161,10 +175,13 @@ func isTooDeep(err error) bool {
 }
 
 // Skip counts the current record as corrupt.
-func (l *Log) Skip() {
+func (l *Log) Skip() { l.SkipLine(l.current.line) }
+
+// SkipLine counts the line with this number as corrupt.
+func (l *Log) SkipLine(number int) {
 	l.report.BadLines++
 	if len(l.report.FirstBadLines) < maxNamedBadLines {
-		l.report.FirstBadLines = append(l.report.FirstBadLines, l.current.line)
+		l.report.FirstBadLines = append(l.report.FirstBadLines, number)
 	}
 }
 

@@ -42,7 +42,7 @@ func (l *Log) recognise(formats []Format, maxBytes int) (*Format, error) {
 		if isTooDeep(broken) {
 			return nil, fmt.Errorf("line %d: %w", rec.line, errTooDeep)
 		}
-		match := slices.IndexFunc(formats, func(f Format) bool { return f.Recognise(shape) })
+		match := slices.IndexFunc(formats, func(f Format) bool { return f.Recognise != nil && f.Recognise(shape) })
 		if match >= 0 && broken == nil {
 			l.ahead = append(l.ahead, rec)
 			return &formats[match], nil
