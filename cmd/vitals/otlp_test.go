@@ -91,6 +91,8 @@ func TestTracesAreAnsweredAsOTLPSays(t *testing.T) {
 		r.request = c.name
 		equal(t, r.is(c.status).says(c.answer).header.Get("Content-Type"), c.answerType)
 	}
+	s.as("").post("/v1/traces", "", "Content-Type", protobufType).is(http.StatusUnauthorized).says("\x08\x10\x12")
+	s.as(s.user.newToken("viewer", "read")).postTraces(request).is(http.StatusForbidden)
 	equal(t, s.user.db.Rows(t, `SELECT id FROM sessions`), nil)
 
 	var packed bytes.Buffer

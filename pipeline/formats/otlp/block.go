@@ -3,7 +3,6 @@ package otlp
 import (
 	"cmp"
 	"encoding/base64"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -38,8 +37,17 @@ type bedrockTool struct {
 }
 
 func (b *block) isKnown() bool {
-	return b.IsKnown() || b.Type == "" && b.Text != "" || b.ToolUse != nil || b.ToolResult != nil || slices.Contains(
-		[]string{"tool_call", "tool_call_response", "server_tool_call", "server_tool_call_response", "blob", "uri", "file"}, b.Type)
+	switch b.Type {
+	case "tool_call", "tool_call_response", "server_tool_call", "server_tool_call_response":
+		return true
+	case "": // Bedrock's have no type
+		return b.Text != "" || b.ToolUse != nil || b.ToolResult != nil
+	}
+	return b.IsKnown() || b.isMedia()
+}
+
+func (b *block) isMedia() bool {
+	return (b.Type == "blob" || b.Type == "uri" || b.Type == "file") && (b.Modality != "" || b.MediaType != "") && b.Name == ""
 }
 
 // blocks is a message's body. In JSON it is a string or a list.
@@ -76,11 +84,33 @@ func plainBlocks(text string) blocks {
 }
 
 // decodeBlocks reads an attribute that is text, or a list of blocks as JSON.
-func decodeBlocks(text string) (l blocks) {
-	if !strings.HasPrefix(strings.TrimSpace(text), "[") || logfile.Unmarshal([]byte(text), &l) != nil || len(l) == 0 {
+func decodeBlocks(text string) blocks {
+	var l onlyBlocks
+	if !strings.HasPrefix(strings.TrimSpace(text), "[") || logfile.Unmarshal([]byte(text), &l) != nil || l.isData || len(l.blocks) == 0 {
 		return plainBlocks(text)
 	}
-	return l
+	return l.blocks
+}
+
+// onlyBlocks tells a list of blocks from a tool's data, which can have a "type" or a "text" too.
+type onlyBlocks struct {
+	blocks blocks
+	isData bool
+}
+
+func (l *onlyBlocks) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	_, err := logfile.Objects(d, func(item *jsontext.Value) bool {
+		if l.isData {
+			return false
+		}
+		var b block
+		fields := 0
+		logfile.EachField(*item, func(string, jsontext.Value) { fields++ })
+		l.isData = logfile.Unmarshal(*item, &b) != nil || !b.isKnown() || b.Type == "" && fields > 1 || len(l.blocks) == maxSpanEvents
+		l.blocks = append(l.blocks, b)
+		return false
+	})
+	return err
 }
 
 // content returns the blocks as a model's API has them.
@@ -97,9 +127,9 @@ func (l blocks) content() chat.Content {
 func (l blocks) attachments() (found []session.Attachment) {
 	for i := range l {
 		b := &l[i]
-		if b.Type == "blob" || b.Type == "uri" || b.Type == "file" && b.Modality != "" {
+		if b.isMedia() {
 			size := base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(b.Content.Text(), "=")))
-			found = append(found, session.Attachment{Type: cmp.Or(string(b.MediaType), string(b.Modality), b.Type), Size: size})
+			found = append(found, session.Attachment{Type: string(cmp.Or(b.MediaType, b.Modality)), Size: size})
 		} else {
 			found = append(found, chat.Content{b.Block}.Attachments()...)
 		}

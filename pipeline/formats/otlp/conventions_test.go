@@ -130,6 +130,16 @@ func TestImageIsKeptAsTypeAndSize(t *testing.T) {
 	})), "human: [image/png 4]")
 }
 
+func TestToolsDataIsNotTakenForBlocks(t *testing.T) {
+	t.Parallel()
+	for _, data := range []string{
+		`[{"name":"a.txt","type":"file"}]`, `[{"type":"blob","sha":"9a1e"}]`, `[{"author":"kim","text":"Ship it"}]`,
+		`[{"type":"text","text":"a"},{"rows":2}]`, `[1,2]`, `[]`,
+	} {
+		logtest.Equal(t, sessionOf(t, call(0, "user: A", "call c1 ls", "result c1 "+data, "assistant: 1")).Events[2].Text, data)
+	}
+}
+
 func TestSpansWithoutTextMakeNoSession(t *testing.T) {
 	t.Parallel()
 	got := sessionsOf(t,
