@@ -204,6 +204,18 @@ func TestEveryLinkLeadsToAPage(t *testing.T) {
 	})
 }
 
+func TestTheDemoFillsEveryPageOnce(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.serve("--demo").stop()
+	s := u.serve("--demo")
+	for _, path := range sectionPaths {
+		equal(t, s.get(path).is(http.StatusOK).says("all scripted").finds(`(card empty)`), nil)
+	}
+	equal(t, decode[scored.Proposal](u.run("proposals", "list", "--demo", "--json")).Status, scored.Pending)
+	equal(t, u.db.Tables(t), nil)
+}
+
 func TestTheButtonAsksTheJudge(t *testing.T) {
 	t.Parallel()
 	mock := judgemock.New(t, judgemock.Goal("fail", aQuote))

@@ -2,7 +2,6 @@ package demo
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
@@ -117,5 +116,5 @@ func (r review) saveDeepRun(ctx context.Context, s *store.Store, key string, wei
 		run.Truncation = judge.NewRequest(t.Session, nil, judgeTokens).Truncation
 		result = scoring.Score(t.Session, weights, run.Verdict)
 	}
-	return s.InTx(ctx, func(tx *sql.Tx) error { return s.SaveDeepRun(ctx, tx, t.Scored(result, 0), run) })
+	return s.SaveDeepRunAlone(ctx, t.Scored(result, 0), run)
 }

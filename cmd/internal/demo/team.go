@@ -139,9 +139,10 @@ func migrates(l *log) {
 }
 
 func sourceOf(module string) string {
-	source := fmt.Sprintf("from dataclasses import dataclass\n\n\n@dataclass\nclass Entry:\n    \"\"\"One line of %s.\"\"\"\n\n    amount: float\n", module)
+	var source strings.Builder
+	fmt.Fprintf(&source, "from dataclasses import dataclass\n\n\n@dataclass\nclass Entry:\n    \"\"\"One line of %s.\"\"\"\n\n    amount: float\n", module)
 	for name := range strings.FieldsSeq("total largest smallest average rounded taxed refunded discounted") {
-		source += fmt.Sprintf("\n\ndef %s_%s(entries):\n    return money.%[1]s(entry.amount for entry in entries)\n", name, module)
+		fmt.Fprintf(&source, "\n\ndef %s_%s(entries):\n    return money.%[1]s(entry.amount for entry in entries)\n", name, module)
 	}
-	return source
+	return source.String()
 }

@@ -23,10 +23,9 @@ const (
 // A scale runs from a round score up to 100.
 type scale struct{ Floor float64 }
 
-// scaleOf holds every mean, and the intervals that say something. Up to ceiling
-// it is never tighter, so that noise looks flat.
-func scaleOf(rows []trends.Row, ceiling float64) scale {
-	lowest := ceiling
+// scaleOf holds every mean, and the intervals that say something. It reaches
+// down to lowest at least, so that noise looks flat.
+func scaleOf(rows []trends.Row, lowest float64) scale {
 	for _, row := range rows {
 		if row.Mean != nil && row.SmallSample {
 			lowest = min(lowest, max(row.Mean.Low, row.Mean.Value-10))
@@ -135,11 +134,13 @@ func startOf(row trends.Row) time.Time {
 // addPaths joins neighbours only: a line across a gap would make up scores.
 func (c *scoreChart) addPaths() {
 	var curve, area strings.Builder
-	for start, end := 0, 0; start < len(c.Columns); start = end {
-		for end = start + 1; end < len(c.Columns) && c.Columns[end].follows(c.Columns[end-1]); {
-			end++
+	for rest := c.Columns; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].follows(rest[n-1]) {
+			n++
 		}
-		run := c.Columns[start:end]
+		run := rest[:n]
+		rest = rest[n:]
 		if len(run) == 1 {
 			run[0].IsAlone = true
 			continue

@@ -53,11 +53,8 @@ func (s selection) chips(path string, names ...string) (chips []choice) {
 	for _, name := range names {
 		for i, value := range s[name] {
 			text := capital(name) + ": " + terminal.OneLine(value)
-			switch name {
-			case "signal":
+			if name == "signal" {
 				text = "Finding: " + terminal.SignalTitle(value)
-			case "subagents":
-				text = "Subagents too"
 			}
 			without := maps.Clone(s)
 			if without[name] = slices.Delete(slices.Clone(s[name]), i, i+1); len(without[name]) == 0 {
