@@ -47,12 +47,20 @@ func outlineOf(s *session.Session) (outline, skeleton []byte) {
 	return outline, skeleton
 }
 
-func openingOf(s *session.Session) string {
-	if request := s.FirstRequest(); request != nil {
-		return digest(request.Text)
+// partialOpening begins the opening of a partial record.
+const partialOpening = "partial:"
+
+func openingOf(s *session.Session) (opening string) {
+	if s.Partial {
+		opening = partialOpening
 	}
-	return ""
+	if request := s.FirstRequest(); request != nil {
+		opening += digest(request.Text)
+	}
+	return opening
 }
+
+func (l *lineage) isPartial() bool { return strings.HasPrefix(l.opening, partialOpening) }
 
 // A relation says what an incoming session is to a stored one with its id.
 // Where several are stored, the greatest relation counts.
@@ -85,6 +93,10 @@ func (in lineage) relationTo(stored lineage) relation {
 		return unrelated
 	case in.revision == stored.revision && (sameStart || !bothOfSpans):
 		return same
+	case in.isPartial() && !stored.isPartial():
+		return older
+	case stored.isPartial() && !in.isPartial():
+		return rewritten
 	case bothOfSpans: // it is made of all the spans so far, and a late one can change any part
 		return rewritten
 	case comparable && bytes.HasPrefix(in.outline, stored.outline):

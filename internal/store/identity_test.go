@@ -33,6 +33,8 @@ func TestSecondSessionWithAnIDContinuesTheFirstOrStandsBesideIt(t *testing.T) {
 		{"retried", talk("", "a", "b"), talk("", "a", "x"), "here", store.Updated},
 		{"a fuller rendering", at(instant, talk("", "a", "b")), at(instant, talk("", "a", "x", "y")), "there", store.Updated},
 		{"a poorer rendering", at(instant, talk("", "a", "b", "c")), at(instant, talk("", "a", "x")), "there", store.Unchanged},
+		{"an onlooker's record", talk("", "a", "b"), with(func(s *session.Session) { s.Partial = true }, talk("", "x", "y", "z")), "there", store.Unchanged},
+		{"after an onlooker's record", with(func(s *session.Session) { s.Partial = true }, talk("", "x", "y", "z")), talk("", "a", "b"), "there", store.Updated},
 		{"unrelated", talk("", "a", "b"), talk("", "x", "y"), "there", store.Added},
 		{"unrelated, in the first one's file", talk("", "a", "b"), talk("", "x", "y"), "here", store.Added},
 		{"another trial", talk("", "a", "b"), talk("", "a", "x"), "there", store.Added},

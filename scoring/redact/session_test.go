@@ -130,7 +130,7 @@ func TestRevisionCoversAllButSourceTimesAndBadLines(t *testing.T) {
 	if !regexp.MustCompile(`^[0-9a-f]{16}$`).MatchString(base) {
 		t.Errorf("revision %q, want 16 hex digits", base)
 	}
-	ignored := []string{".Source", ".Started", ".Ended", ".BadLines", ".Events.Time"}
+	ignored := []string{".Source", ".Partial", ".Started", ".Ended", ".BadLines", ".Events.Time"}
 	for _, changed := range paths {
 		s := visitSession(t, new(session.Session), func(path string, leaf reflect.Value) {
 			if path == changed {

@@ -22,6 +22,9 @@ type Session struct {
 	Title string `json:"title,omitzero"`
 	// Source is the path of the log. It is empty for a stream.
 	Source string `json:"source,omitzero"`
+	// Partial marks an onlooker's record, which leaves things out. The agent's
+	// own log of the session takes its place.
+	Partial bool `json:"partial,omitzero"`
 
 	// Started and Ended are zero where the log has no times.
 	Started time.Time `json:"started,omitzero"`

@@ -40,6 +40,7 @@ func Examine(ctx context.Context, version string, known []hosts.Host) []hosts.Ch
 		}
 		checks = append(checks, found...)
 	}
+	checks = append(checks, checkUnrollTraces()...)
 	return append(checks, checkHooks(env))
 }
 

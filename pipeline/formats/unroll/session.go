@@ -17,7 +17,7 @@ func (t *trace) session() *session.Session {
 	t.completeReplies()
 
 	b := hermes.Begin()
-	b.ID, b.Model, b.Started = t.id, t.model, t.started.At
+	b.ID, b.Model, b.Started, b.Partial = t.id, t.model, t.started.At, true
 	b.Tokens = session.Tokens{Input: max(t.usage.Input, 0), Output: max(t.usage.Output, 0)}
 	if t.cost.USD > 0 { // 0 stands for a model that it has no price for
 		b.CostUSD = &t.cost.USD

@@ -12,7 +12,7 @@ import (
 )
 
 // Format is the entry for the registry of formats.
-var Format = logfile.Format{Name: "unroll", RecogniseText: recognise, ReadText: read}
+var Format = logfile.Format{Name: "unroll", RecogniseText: recognise, ReadText: read, Places: places}
 
 // The mark is on the fourth line, and the first constant some fifty lines down.
 const openingBytes = 8 << 10
