@@ -61,6 +61,9 @@ func (a *app) trends(ctx context.Context, query trends.Query, limit int, whole b
 	case all == 0 && query.By == string(store.ByTag):
 		a.warn("no session matches and has a tag; \"vitals scan --tag NAME PATH\" gives them one")
 		return nil
+	case all == 0 && query.By == string(store.BySkill):
+		a.warn("no session matches and loaded a skill")
+		return nil
 	case all == 0:
 		a.warn("no session matches")
 		return nil

@@ -21,7 +21,7 @@ import (
 // A Field is something that sessions can be grouped by.
 type Field string
 
-// The fields. A session can have any number of tools and tags.
+// The fields. A session can have any number of tools, tags and skills.
 const (
 	NoField   Field = ""
 	ByModel   Field = "model"
@@ -29,10 +29,14 @@ const (
 	ByProject Field = "project"
 	ByTool    Field = toolFacet
 	ByTag     Field = tagFacet
+	BySkill   Field = skillFacet
 )
 
 // Fields lists the fields.
-var Fields = []Field{ByModel, ByAgent, ByProject, ByTool, ByTag}
+var Fields = []Field{ByModel, ByAgent, ByProject, ByTool, ByTag, BySkill}
+
+// IsFacet reports whether a session can have several values of the field.
+func (f Field) IsFacet() bool { return f == ByTool || f == ByTag || f == BySkill }
 
 // A Cell sums up the sessions that have one value of a field, on one day.
 type Cell struct {
@@ -153,7 +157,7 @@ func (s *Store) Cells(ctx context.Context, f Filter, by Field, zone *time.Locati
 	if !f.Subagents { // else they count for themselves
 		group.Go(func() (err error) { subagents, err = s.subagentUse(ctx); return err })
 	}
-	isFacet := by == ByTool || by == ByTag
+	isFacet := by.IsFacet()
 	if isFacet {
 		group.Go(func() (err error) { members, err = s.facetMembers(ctx, string(by)); return err })
 	}

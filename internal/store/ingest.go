@@ -21,6 +21,7 @@ type Incoming struct {
 	activeAt    time.Time
 	body        []byte
 	tools, tags []string
+	skills      []string
 }
 
 // A Provenance says where a session was read, and how.
@@ -43,6 +44,7 @@ func Prepare(redacted *redact.Session, from Provenance) (*Incoming, error) {
 	}
 	s := redacted.Content()
 	in := &Incoming{facts: scored.FactsOf(redacted), source: s.Source, activeAt: from.SeenAt, body: body, tools: toolsOf(s), tags: from.Tags}
+	in.skills = skillsOf(s)
 	in.lineage = lineage{revision: redacted.Revision(), origin: from.Origin, rules: from.Rules, opening: openingOf(s), model: s.Model}
 	in.lineage.outline, in.lineage.skeleton = outlineOf(s)
 	if !s.Started.IsZero() {
@@ -100,7 +102,7 @@ func (s *Store) Save(ctx context.Context, tx *sql.Tx, batch []*Incoming) ([]Save
 	for i, in := range batch {
 		key, change, err := save(ctx, prepared, in)
 		if err == nil && change != Forgotten {
-			err = addFacets(ctx, prepared, key, tagFacet, in.tags)
+			err = cmp.Or(addFacets(ctx, prepared, key, tagFacet, in.tags), addFacets(ctx, prepared, key, skillFacet, in.skills))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("save session %s: %w", in.facts.ID, err)
@@ -152,7 +154,7 @@ func save(ctx context.Context, tx batchTx, in *Incoming) (key string, change Cha
 	case older:
 		return key, Unchanged, nil
 	case continued, rewritten:
-		return key, Updated, cmp.Or(write(ctx, tx, key, in), replaceTools(ctx, tx, key, in.tools))
+		return key, Updated, cmp.Or(write(ctx, tx, key, in), replaceTools(ctx, tx, key, in.tools), clearFacets(ctx, tx, key, skillFacet))
 	}
 	if forgotten, err := isForgotten(ctx, tx, in); forgotten || err != nil {
 		return "", Forgotten, err

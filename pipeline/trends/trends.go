@@ -113,7 +113,7 @@ func Over(ctx context.Context, s *store.Store, q Query) (*Trend, error) {
 	for _, key := range slices.Sorted(maps.Keys(rows)) {
 		trend.Rows = append(trend.Rows, rows[key].finished(!trend.IsOverTime()))
 	}
-	if field != store.ByTool && field != store.ByTag {
+	if !field.IsFacet() {
 		trend.Total = new(total.finished(true))
 	}
 	if !trend.IsOverTime() {

@@ -124,7 +124,7 @@ paths:
       description: Days and weeks are those of the server's time zone.
       x-role: read
       parameters: [*agent, *model, *exact_model, *project, *tag, *band, *signal, *since, *until, *problem, *tool, *error,
-        { name: by, in: query, schema: { type: string, enum: [day, week, model, agent, project, tool, tag], default: day } }]
+        { name: by, in: query, schema: { type: string, enum: [day, week, model, agent, project, tool, tag, skill], default: day } }]
       responses:
         "200": { description: The trend, content: { application/json: { schema: { $ref: "#/components/schemas/Trend" } } } }
         default: { $ref: "#/components/responses/Problem" }

@@ -39,7 +39,7 @@ func (s *Server) Run(ctx context.Context, in io.ReadCloser, out io.WriteCloser) 
 	server := sdk.NewServer(&sdk.Implementation{Name: "vitals", Version: s.Version}, &sdk.ServerOptions{Instructions: instructions})
 	addTool(s, server, "vitals_sessions", "List scored agent sessions, the newest or the worst first, each with its findings in brief.", s.sessions)
 	addTool(s, server, "vitals_findings", "Explain one session's score: each finding with its advice and quoted evidence, the judge's runs, ratings and subagents.", s.findings)
-	addTool(s, server, "vitals_trends", "Show the mean score, with its 95% interval, over time or by model, agent, project, tool or tag.", s.trends)
+	addTool(s, server, "vitals_trends", "Show the mean score, with its 95% interval, over time or by model, agent, project, tool, tag or skill.", s.trends)
 	addTool(s, server, "vitals_problems", "List the failures that recur across sessions, the costliest first, with advice and example sessions.", s.problems)
 	if err := server.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out}); ctx.Err() == nil && !errors.Is(err, io.EOF) {
 		return err

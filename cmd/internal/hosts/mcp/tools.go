@@ -132,7 +132,7 @@ func (*Server) findings(ctx context.Context, from *store.Store, in findingsInput
 
 type trendsInput struct {
 	Filter
-	By string `json:"by,omitempty" jsonschema:"day (by default), week, model, agent, project, tool or tag"`
+	By string `json:"by,omitempty" jsonschema:"day (by default), week, model, agent, project, tool, tag or skill"`
 }
 
 func (s *Server) trends(ctx context.Context, from *store.Store, in trendsInput) (_ any, err error) {
