@@ -16,8 +16,8 @@ func newDoctorCommand(a *app) *cobra.Command {
 		Use:   "doctor",
 		Short: "Check that everything is in working order",
 		Long: `Check the state root, the settings, the store, the queue, consent, the judge and
-each installed host. Any failure exits 1. With consent to judge.send, the judge's
-host is asked for its list of models; nothing of a session is sent.`,
+each installed host. Any failure exits 1. With consent to judge.send, the
+judge's host is asked for its list of models; nothing of a session is sent.`,
 		Example: "  vitals doctor\n  vitals doctor --json",
 		Args:    noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {

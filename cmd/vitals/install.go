@@ -45,7 +45,7 @@ first, each edited file gets a backup, and a second run changes nothing.`,
 		Example: "  vitals install claude-code --dry-run\n  vitals install codex --yes\n  vitals install git --strict",
 	}
 	command.Flags().BoolVar(&options.Strict, "strict", false, "git: stop the commit or push, and don't just warn")
-	command.Flags().BoolVar(&options.StatusLine, "status-line", false, "claude-code: show the score in the status line, if you have none")
+	command.Flags().BoolVar(&options.StatusLine, "status-line", false, "claude-code: add a status line, if you have none")
 	return a.changesHost(command, "Installed vitals into %s.", "vitals is already installed into %s.", func(ctx context.Context, host hosts.Host, plan *hosts.Plan) error {
 		for _, flag := range []string{"strict", "status-line"} {
 			if command.Flags().Changed(flag) && !slices.Contains(host.Flags, flag) {
