@@ -4,8 +4,11 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/pipeline/formats"
 )
 
 const (
@@ -23,6 +26,7 @@ type ingestBatch struct {
 	sessions []*store.Incoming
 	bytes    int
 	stamps   map[string]string
+	unknown  map[string][]store.UnknownType // by log id, like stamps
 }
 
 func (b *ingestBatch) add(ctx context.Context, session *store.Incoming) error {
@@ -31,6 +35,18 @@ func (b *ingestBatch) add(ctx context.Context, session *store.Incoming) error {
 		return nil
 	}
 	return b.flush(ctx)
+}
+
+// noteUnknown keeps a log's unknown types, to be saved with its stamp.
+func (b *ingestBatch) noteUnknown(logID string, found formats.Report) {
+	var types []store.UnknownType
+	for name, records := range found.UnknownTypes {
+		types = append(types, store.UnknownType{Format: found.Format, Type: b.pipeline.redactor.Text(name), Records: records})
+	}
+	if b.unknown == nil {
+		b.unknown = map[string][]store.UnknownType{}
+	}
+	b.unknown[logID] = types
 }
 
 func (b *ingestBatch) stamp(ctx context.Context, logID, stamp string) error {
@@ -53,12 +69,15 @@ func (b *ingestBatch) flush(ctx context.Context) error {
 		if saved, err = p.ingest(ctx, tx, b.sessions); err != nil {
 			return err
 		}
-		return p.store.SaveLogStamps(ctx, tx, b.stamps)
+		if err := p.store.SaveLogStamps(ctx, tx, b.stamps); err != nil {
+			return err
+		}
+		return p.store.ReplaceUnknownTypes(ctx, tx, slices.Sorted(maps.Keys(b.stamps)), b.unknown, formats.Version)
 	})
 	if err != nil {
 		return fmt.Errorf("store sessions: %w", err)
 	}
-	b.sessions, b.bytes, b.stamps = nil, 0, nil
+	b.sessions, b.bytes, b.stamps, b.unknown = nil, 0, nil, nil
 
 	before := *b.report
 	for _, session := range saved {

@@ -24,6 +24,8 @@ type reading[T any] struct {
 	take      func(T) error
 	// finished, if set, is told of each file that needn't be read again.
 	finished func(file discover.File, known bool) error
+	// unknown, if set, is told before that of the records that the reader didn't know.
+	unknown func(discover.File, formats.Report)
 
 	doneBytes, totalBytes int64
 }
@@ -139,6 +141,9 @@ func (r *reading[T]) account(ctx context.Context, work *fileWork[T]) error {
 		}
 		if work.report.BadLines > 0 {
 			r.notify(Notice{Path: file.Path, Report: work.report})
+		}
+		if r.unknown != nil && len(work.report.UnknownTypes) > 0 {
+			r.unknown(file, work.report)
 		}
 	}
 	if r.finished == nil {

@@ -56,7 +56,7 @@ var registry = []logfile.Format{
 
 // Version changes whenever a reader would give another session for the same
 // log, so that callers know to read unchanged logs again.
-const Version = "3"
+const Version = "4"
 
 // ErrUnknownFormat is wrapped by the error for content that no reader recognises.
 var ErrUnknownFormat = logfile.ErrUnknownFormat
@@ -71,6 +71,9 @@ type Report struct {
 	// has the numbers of up to ten of them.
 	BadLines      int
 	FirstBadLines []int
+	// UnknownTypes counts, by type, the records that the reader doesn't know.
+	// Past twenty types, the rest are "(other)". Like a session, it is not redacted.
+	UnknownTypes map[string]int
 }
 
 // ReadFile calls emit with each session of the log at path, and stops at
@@ -115,8 +118,9 @@ func readDatabase(ctx context.Context, path string, emit logfile.Emit) (Report, 
 		if format.ReadDatabase == nil {
 			continue
 		}
-		if err := format.ReadDatabase(ctx, path, emit); !errors.Is(err, ErrUnknownFormat) {
-			return Report{Format: format.Name}, err
+		report := logfile.Report{Format: format.Name}
+		if err := format.ReadDatabase(ctx, path, emit, report.Unknown); !errors.Is(err, ErrUnknownFormat) {
+			return Report(report), err
 		}
 	}
 	return Report{}, unknownFormat()

@@ -19,17 +19,17 @@ func Examine(ctx context.Context, version string, known []hosts.Host) []hosts.Ch
 	env, err := hosts.NewEnv(version, "")
 	if err != nil {
 		failure := hosts.Fail("state root", err.Error(), "set VITALS_HOME to a folder of your own")
-		return append([]hosts.Check{failure}, skipped("there is no state root", "settings", "store", "queue", "consent", "judge", "hosts")...)
+		return append([]hosts.Check{failure}, skipped("there is no state root", "settings", "store", "queue", "formats", "consent", "judge", "hosts")...)
 	}
 
 	settings, err := env.Settings()
 	checks := []hosts.Check{checkRoot(env.Root), checkPermissions(env.Root, settings)}
 	if err != nil {
 		checks = append(checks, hosts.Fail("settings", err.Error(), "correct or remove that setting"))
-		checks = append(checks, skipped("the settings are wrong", "store", "queue", "consent", "judge")...)
+		checks = append(checks, skipped("the settings are wrong", "store", "queue", "formats", "consent", "judge")...)
 	} else {
 		stored, status := checkStore(ctx, settings)
-		checks = append(checks, hosts.Pass("settings", "are valid"), stored, checkQueue(status))
+		checks = append(checks, hosts.Pass("settings", "are valid"), stored, checkQueue(status), checkFormats(ctx, settings, stored))
 		checks = append(checks, checkConsent(settings), checkJudge(ctx, settings, status))
 	}
 

@@ -67,6 +67,9 @@ func read(log *logfile.Log) error {
 			log.Skip()
 			continue
 		}
+		if !r.isKnown() {
+			log.Unknown(r.Type)
+		}
 		f.add(r)
 	}
 	if err := log.Err(); err != nil {

@@ -49,6 +49,18 @@ type row struct {
 
 func (r *row) isMessage() bool { return r.Type == "user" || r.Type == "assistant" }
 
+// isKnown includes the bookkeeping, which makes no event.
+func (r *row) isKnown() bool {
+	switch r.Type {
+	case "user", "assistant", "system", "attachment", "custom-title", "ai-title",
+		"progress", "summary", "task-summary", "last-prompt", "queue-operation", "mode", "permission-mode", "tag", "pr-link",
+		"file-history-snapshot", "attribution-snapshot", "worktree-state", "agent-name", "agent-color", "agent-setting",
+		"content-replacement", "speculation-accept", "marble-origami-commit", "marble-origami-snapshot":
+		return true
+	}
+	return false
+}
+
 type origin struct {
 	Kind string `json:"kind"`
 }

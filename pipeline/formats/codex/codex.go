@@ -38,7 +38,7 @@ func places(env logfile.Env) []logfile.Place {
 var idInFileName = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
 func read(log *logfile.Log) error {
-	r := newRollout()
+	r := newRollout(log.Unknown)
 	for row := range logfile.Rows[row](log) {
 		r.add(row)
 	}

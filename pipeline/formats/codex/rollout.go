@@ -13,6 +13,7 @@ type rollout struct {
 	prompts
 	tools
 
+	unknown    func(typeName string)
 	lastTotal  usage
 	isSubagent bool
 	// mayInherit marks a fork or a subagent, and inherited holds while the rows
@@ -20,8 +21,8 @@ type rollout struct {
 	mayInherit, inherited bool
 }
 
-func newRollout() *rollout {
-	return &rollout{Builder: timeline.New(name), tools: newTools()}
+func newRollout(unknown func(string)) *rollout {
+	return &rollout{Builder: timeline.New(name), tools: newTools(), unknown: unknown}
 }
 
 func (r *rollout) add(row *row) {
@@ -98,6 +99,10 @@ func (r *rollout) addItem(it *item) {
 		}
 	case "function_call_output", "custom_tool_call_output", "local_shell_call_output", "tool_search_output":
 		r.addOutput(it)
+	default:
+		if !isIgnoredItem(it.Type) {
+			r.unknown(it.Type)
+		}
 	}
 }
 
@@ -137,6 +142,10 @@ func (r *rollout) addEvent(event *item) {
 	case "mcp_tool_call_end", "patch_apply_end":
 		if event.CallID != "" && event.reportsFailure() {
 			r.markFailed(event.CallID)
+		}
+	default:
+		if !isIgnoredEvent(event.Type) {
+			r.unknown("event_msg/" + event.Type)
 		}
 	}
 }

@@ -29,6 +29,8 @@ type database struct {
 	path string
 	// unlocked describes the file as it was opened, where that was without locks.
 	unlocked fs.FileInfo
+	// unknown, if set, is told of each message of an unknown role.
+	unknown func(role string)
 }
 
 // open never writes to the file, though SQLite may create -wal and -shm beside it.

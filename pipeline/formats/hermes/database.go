@@ -10,8 +10,11 @@ import (
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
 )
 
-func readDatabase(ctx context.Context, path string, emit logfile.Emit) error {
-	return readChains(ctx, path, func(db *database) ([]chain, error) { return db.chains(ctx) }, emit)
+func readDatabase(ctx context.Context, path string, emit logfile.Emit, unknown func(string)) error {
+	return readChains(ctx, path, func(db *database) ([]chain, error) {
+		db.unknown = unknown
+		return db.chains(ctx)
+	}, emit)
 }
 
 // readChains emits the sessions of the chains that pick returns. It holds one
@@ -133,6 +136,9 @@ func (db *database) messages(ctx context.Context, tx *sql.Tx, sessionID string) 
 		m := row
 		m.Content = parseContent(content)
 		m.compacted = compacted != 0
+		if db.unknown != nil && !m.isKnown() {
+			db.unknown(m.Role)
+		}
 		m.undone = db.schema["messages.active"] && active == 0 && !m.compacted
 		if toolCalls != "" && logfile.Unmarshal([]byte(toolCalls), &m.ToolCalls) != nil {
 			m.ToolCalls, m.damaged = nil, true

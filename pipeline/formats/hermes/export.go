@@ -31,6 +31,11 @@ func readExport(log *logfile.Log) error {
 	waiting := map[string]*record{}
 	for doc := range logfile.Rows[document](log) {
 		r := doc.asRecord()
+		for i := range r.Messages {
+			if m := &r.Messages[i]; !m.isKnown() {
+				log.Unknown(m.Role)
+			}
+		}
 		parentID := r.delegator()
 		if r.isCompacted() || r.mayContinue() || (parentID != "" && !emitted[parentID]) {
 			waiting[r.ID] = r

@@ -28,7 +28,7 @@ func TestRealHermesSessionIsReadWhileItRunsAndAfter(t *testing.T) {
 			default: // Hermes asked again
 			}
 			return nil
-		})
+		}, func(role string) { t.Errorf("Hermes wrote the unknown role %q", role) })
 		if err != nil {
 			t.Errorf("read while Hermes holds the database: %v", err)
 		}

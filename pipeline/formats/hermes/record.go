@@ -78,6 +78,9 @@ type message struct {
 	rowID                      int64
 }
 
+// isKnown includes the gateway's bookkeeping, which makes no event.
+func (m *message) isKnown() bool { return chat.IsRole(m.Role) || m.Role == "session_meta" }
+
 // content is text, a list of parts, or an object that a tool returned.
 type content struct{ chat.Content }
 

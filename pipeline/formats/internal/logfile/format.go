@@ -29,8 +29,8 @@ type Format struct {
 
 	// ReadDatabase emits the sessions of a SQLite file. It returns
 	// ErrUnknownFormat where the tables are another program's. It is nil for
-	// an agent that keeps no database.
-	ReadDatabase func(ctx context.Context, path string, emit Emit) error
+	// an agent that keeps no database. unknown stands in for Log.Unknown.
+	ReadDatabase func(ctx context.Context, path string, emit Emit, unknown func(typeName string)) error
 
 	// Places lists where the agent writes. It is nil where there is no usual place.
 	Places func(Env) []Place

@@ -22,6 +22,7 @@ type Report struct {
 	// BadLines counts the skipped lines; FirstBadLines numbers up to ten.
 	BadLines      int
 	FirstBadLines []int
+	UnknownTypes  map[string]int
 }
 
 // A Log is an open text log.
