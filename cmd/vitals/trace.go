@@ -22,15 +22,21 @@ func (a *app) openTrace(ctx context.Context, name string) (*trace.Trace, error) 
 	if err != nil {
 		return nil, err
 	}
-	if name == "-" || exists(name) {
-		return a.traceOfFile(ctx, redactor, name, "")
-	}
-	for at, r := range name { // both a path and an id can hold the sign
-		if r == '#' && (name[:at] == "-" || exists(name[:at])) {
-			return a.traceOfFile(ctx, redactor, name[:at], name[at+1:])
-		}
+	if path, id := splitFileAndID(name); path != "" {
+		return a.traceOfFile(ctx, redactor, path, id)
 	}
 	return a.traceOfStored(ctx, redactor, name)
+}
+
+// splitFileAndID returns no path for a name that is no file's.
+func splitFileAndID(name string) (path, id string) {
+	// Both a path and an id can hold the sign, so the longest path wins.
+	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '#') {
+		if path := name[:end]; path == "-" || exists(path) {
+			return path, strings.TrimPrefix(name[end:], "#")
+		}
+	}
+	return "", ""
 }
 
 func exists(path string) bool {

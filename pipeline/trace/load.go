@@ -14,6 +14,8 @@ import (
 // ErrNotTrace says that a file doesn't begin like a trace. Little of it has been read then.
 var ErrNotTrace = errors.New("not a trace")
 
+var errEmpty = errors.New("the file is empty")
+
 // Load reads a trace, and refuses one that is damaged. It redacts and scores
 // the sessions again, with the trace's own weights and verdicts.
 func Load(r *redact.Redactor, file io.Reader) (*Trace, error) {
@@ -41,6 +43,8 @@ func readText(file io.Reader) ([]byte, error) {
 	}
 	size := sizeOf(file)
 	switch {
+	case len(bytes.TrimSpace(text.Bytes())) == 0 && text.Len() < tracefile.HeadBytes:
+		return nil, errEmpty
 	case !tracefile.Begins(text.Bytes()):
 		return nil, ErrNotTrace
 	case size > tracefile.MaxBytes:

@@ -7,8 +7,13 @@ package trace
 
 import (
 	"cmp"
+	"compress/gzip"
+	"errors"
+	"io"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/vitals/vitals/internal/atomicfile"
 	"github.com/vitals/vitals/internal/scored"
@@ -109,12 +114,20 @@ func (t *Trace) Encode() (text []byte, sha256 string, err error) {
 }
 
 // Write replaces the file at path with the whole trace, or leaves it as it is.
+// A file named .gz is compressed.
 func (t *Trace) Write(path string) error {
 	text, _, err := t.Encode()
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, text)
+	if !strings.EqualFold(filepath.Ext(path), ".gz") {
+		return atomicfile.Write(path, text)
+	}
+	return atomicfile.Stream(path, func(file io.Writer) error {
+		packed := gzip.NewWriter(file)
+		_, err := packed.Write(text)
+		return errors.Join(err, packed.Close())
+	})
 }
 
 // Extension ends the names that vitals gives to traces.
