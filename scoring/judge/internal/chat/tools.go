@@ -96,9 +96,17 @@ func (ts *Tools) function(call *session.Event) openai.FunctionCall {
 	return openai.FunctionCall{Name: name, Arguments: objectOf(call)}
 }
 
+// objectOf returns a valid object. Of an argument that was given twice it keeps the last, as parsers do.
 func objectOf(call *session.Event) string {
-	arguments := call.Arguments()
-	if call.Text == "" && jsontext.Value(arguments).IsValid(lenient...) {
+	once, seen := session.Event{Text: call.Text}, map[string]bool{}
+	for _, arg := range slices.Backward(call.Args) {
+		if !seen[arg.Name] {
+			once.Args, seen[arg.Name] = append(once.Args, arg), true
+		}
+	}
+	slices.Reverse(once.Args)
+	arguments := once.Arguments()
+	if call.Text == "" && jsontext.Value(arguments).IsValid() {
 		return arguments
 	}
 	return (&session.Event{Args: []session.Arg{{Name: textArgument, Value: arguments}}}).Arguments()
