@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/vitals/vitals/cmd/internal/pulse"
 	"github.com/vitals/vitals/cmd/internal/terminal"
 	"github.com/vitals/vitals/internal/labels"
 	"github.com/vitals/vitals/pipeline"
@@ -22,10 +23,13 @@ func newImportCommand(a *app) *cobra.Command {
 	var by string
 	command := &cobra.Command{
 		Use:   "import FILE",
-		Short: "Read an export, or a labels file as ratings",
+		Short: "Read an export, a labels file or Pulse's ratings",
 		Long: `Read what "vitals export" wrote, or a table with the columns id and outcome,
-whose rows become your yes or no on the stored sessions. - is standard input.`,
-		Example: "  vitals import labels.csv\n  VITALS_DATABASE_URL=postgres://db/vitals vitals import all.jsonl.gz",
+whose rows become your yes or no on the stored sessions. - is standard input.
+
+Given Hermes' state.db or Pi's sessions, read the ratings that Pulse kept there,
+and the sessions that they are of.`,
+		Example: "  vitals import labels.csv\n  vitals import ~/.hermes/state.db\n  VITALS_DATABASE_URL=postgres://db/vitals vitals import all.jsonl.gz",
 		Args:    needs("one file", 1, 1),
 		RunE:    a.withSettings(func(ctx context.Context, args []string) error { return a.importFile(ctx, args[0], a.person(by)) }),
 	}
@@ -34,7 +38,11 @@ whose rows become your yes or no on the stored sessions. - is standard input.`,
 }
 
 func (a *app) importFile(ctx context.Context, path, by string) error {
-	source := a.stdin
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
+		return a.importPulse(ctx, path, by)
+	}
+	source, isFile := io.NopCloser(a.stdin), path != "-" && err == nil && info.Mode().IsRegular()
 	if path == "-" {
 		path = "standard input"
 	} else {
@@ -49,8 +57,16 @@ func (a *app) importFile(ctx context.Context, path, by string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	if head, _ := text.Peek(256); pipeline.IsExport(head) { // an error comes again with the reading
+	switch head, _ := text.Peek(256); { // an error comes again with the reading
+	case pipeline.IsExport(head):
 		return a.importExport(ctx, path, text)
+	case pulse.MayHoldRatings(head) && isFile:
+		_ = source.Close() // before SQLite locks the file
+		return a.importPulse(ctx, path, by)
+	case pulse.MayHoldRatings(head):
+		return fmt.Errorf("%s: Pulse's ratings can't be read from a pipe; name the file", path)
+	case pulse.IsWeights(head):
+		return fmt.Errorf("%s: Pulse's weights are of its own signals, and don't carry over; import the state.db beside it for the ratings", path)
 	}
 	return a.importLabels(ctx, path, text, by)
 }
