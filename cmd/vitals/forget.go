@@ -2,12 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/vitals/vitals/cmd/internal/selection"
 	"github.com/vitals/vitals/cmd/internal/terminal"
+	"github.com/vitals/vitals/pipeline"
 )
 
 func newForgetCommand(a *app) *cobra.Command {
@@ -16,8 +18,9 @@ func newForgetCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "forget [ID...]",
 		Short: "Remove sessions for good, by id or age",
-		Long: `Remove sessions with their transcripts, runs, ratings and subagents. A later
-scan doesn't bring them back. The agents' own logs are left alone.`,
+		Long: `Remove sessions with their transcripts, runs, ratings and subagents, and the
+traces that trace.auto wrote of them. A later scan doesn't bring them back. The
+agents' own logs, and traces that you bundled, are left alone.`,
 		Example: "  vitals forget 6e18f465\n  vitals forget --before 90d --yes",
 		RunE:    a.withSettings(func(ctx context.Context, names []string) error { return a.forget(ctx, names, before, yes) }),
 	}
@@ -55,7 +58,8 @@ func (a *app) forget(ctx context.Context, names []string, before time.Time, yes 
 	}
 
 	removed, err := a.store.Forget(ctx, keys)
-	if err != nil {
+	// Also after a failure, which can come when some are gone already.
+	if err = errors.Join(err, pipeline.RemoveForgottenTraces(ctx, a.store, a.settings)); err != nil {
 		return err
 	}
 	if a.json {
