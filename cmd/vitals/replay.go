@@ -30,7 +30,7 @@ replies anew, and with --serve the recording is the model of your own agent.
 Tools are never run: their results come from the recording.
 
 A STEP is an event's id, a step's number, or "prompt" for the first request.
---edit also takes "system", STEP=@FILE, and STEP:failed=TEXT for a tool's result.`,
+--edit also takes system=TEXT, STEP=@FILE, and STEP:failed=TEXT for a result.`,
 		Example: `  vitals replay 6e18f465 --from 12 --stop-at 20
   vitals replay 6e18f465 --live --edit 'prompt=Fix the test, and run it.'
   vitals replay 6e18f465 --live --model gpt-5 --from 14 --stop-at 14 --repeat 10
@@ -45,10 +45,10 @@ A STEP is an event's id, a step's number, or "prompt" for the first request.
 	flags.BoolVar(&f.live, "live", false, "have a model give the replies")
 	flags.StringVar(&f.model, "model", "", "with --live, ask the model of this `NAME`")
 	flags.IntVar(&f.repeat, "repeat", 1, "with --live, run `N` times and sum up")
-	flags.StringVarP(&f.output, "output", "o", "", "with --live, write the new trace to `PATH`; a folder with --repeat")
+	flags.StringVarP(&f.output, "output", "o", "", "with --live, the `PATH` of the new trace, or a folder")
 	flags.BoolVar(&f.serve, "serve", false, "offer the recording as an OpenAI-compatible endpoint")
-	flags.StringVar(&f.listen, "listen", "127.0.0.1:0", "with --serve, the loopback `ADDR`; port 0 is any free one")
-	flags.BoolVar(&f.anyResult, "any-result", false, "with --serve, accept tool results that differ from the recorded ones")
+	flags.StringVar(&f.listen, "listen", "", "with --serve, a loopback `ADDR`; by default any free port")
+	flags.BoolVar(&f.anyResult, "any-result", false, "with --serve, accept any text as a tool's result")
 	command.RunE = a.withSettings(func(ctx context.Context, args []string) error {
 		err := f.check(flags.Changed)
 		if err == nil {

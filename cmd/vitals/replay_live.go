@@ -72,12 +72,12 @@ func (a *app) replayLive(ctx context.Context, name string, plan *replay.Plan, f 
 // a wrong place before anything is spent.
 func (a *app) replayOutput(input string, f replayFlags) (folder, file string, err error) {
 	info, statErr := os.Stat(f.output)
-	source, _ := os.Stat(input)
+	source, _ := splitFileAndID(input)
 	switch {
 	case f.output == "":
-		return filepath.Join(a.storeLocation().Dir, "replays"), "", nil
-	case statErr == nil && source != nil && os.SameFile(info, source) && !info.IsDir():
-		return "", "", usagef("--output is the recording itself; name another file")
+		return filepath.Join(a.settings.TraceDir(), "replays"), "", nil
+	case isSameFile(source, f.output):
+		return "", "", usagef("--output is the recording itself; name another place")
 	case f.repeat > 1 || statErr == nil && info.IsDir():
 		folder = f.output
 	default:
@@ -94,7 +94,7 @@ func (a *app) replayOutput(input string, f replayFlags) (folder, file string, er
 func (a *app) prepareLive(ctx context.Context, live *replay.Live, repeats int) error {
 	need := a.settings.Need(consent.ReplayLive)
 	calls, tokens := live.Estimate()
-	a.warn("replaying with %s at %s: about %s and %s", live.Model(), need.Destination, terminal.Count(repeats*calls, "call"), terminal.Count(repeats*tokens, "token"))
+	a.warn("a live replay with %s at %s takes about %s and %s", live.Model(), need.Destination, terminal.Count(repeats*calls, "call"), terminal.Count(repeats*tokens, "token"))
 	if err := a.askConsent(ctx, need); err != nil {
 		return err
 	}

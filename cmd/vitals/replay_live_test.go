@@ -37,7 +37,7 @@ func TestLiveReplaySendsTheEditAndNothingPastTheStop(t *testing.T) {
 		u.run("scan", "s1.jsonl")
 		r := u.run("replay", "s1", "--json", "--live", "--model", "heron-3", "--stop-at", "4", "-o", "new.trace.jsonl",
 			"--edit", "prompt=Lint first. The token is "+secret, "--edit", "system=Be brief.", "--edit", "3=two warnings")
-		r.warns("replaying with heron-3", "step 2: sending", "step 4: sending").omits(secret)
+		r.warns("a live replay with heron-3", "step 2: sending", "step 4: sending").omits(secret)
 
 		requests := model.Requests()
 		if len(requests) != 2 || !strings.Contains(requests[1], "two warnings") {
@@ -52,7 +52,9 @@ func TestLiveReplaySendsTheEditAndNothingPastTheStop(t *testing.T) {
 			t.Errorf("%+v", run)
 		}
 
+		u.run("verify", "new.trace.jsonl")
 		u.run("replay", "new.trace.jsonl").prints("two warnings").omits(secret)
+		u.try("replay", "new.trace.jsonl", "--live", "-o", "new.trace.jsonl").exits(exitUsage).warns("the recording itself")
 		u.try("scan", "new.trace.jsonl")
 		if sessions := u.run("list", "--json").sessions(); len(sessions) != 1 || sessions[0].Model != "heron-2" {
 			t.Errorf("the replay got into the store: %+v", sessions)

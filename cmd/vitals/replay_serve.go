@@ -15,7 +15,7 @@ func (a *app) serveReplay(ctx context.Context, plan *replay.Plan, f replayFlags)
 	if err != nil {
 		return err
 	}
-	listener, err := replayserver.Listen(f.listen)
+	listener, err := replayserver.Listen(cmp.Or(f.listen, "127.0.0.1:0"))
 	if errors.Is(err, replayserver.ErrNotLoopback) {
 		return usagef("--listen %w", err)
 	} else if err != nil {

@@ -73,8 +73,12 @@ func TestCutRunIsNotScoredAsAbandonedWork(t *testing.T) {
 	} {
 		p := must(planOf(t, events, c.Options))
 		run, _ := play(t, p, c.replies)
-		if asWhole := scoring.Score(run.Trace.Session, scoring.DefaultWeights(), nil); asWhole.Band == scoring.Green || p.trace.Score.Band == scoring.Green {
-			t.Fatalf("the scene must look bad both as a whole session and as recorded: %+v", asWhole)
+		abandoned := must(planOf(t, events[:c.comparedTo], Options{})).trace.Score
+		if abandoned.Band == scoring.Green || p.trace.Score.Band == scoring.Green {
+			t.Fatalf("the scene must look bad both if the log ends there and as recorded: %+v", abandoned)
+		}
+		if asLog := scoring.Score(run.Trace.Session, scoring.DefaultWeights(), nil); asLog.Band != scoring.Green {
+			t.Errorf("read as a plain log, the trace gets %+v", asLog)
 		}
 		if run.Replayed.Band != scoring.Green || math.Abs(*run.Replayed.Score-*run.Recorded.Score) > 0.5 || run.ComparedTo != c.comparedTo {
 			t.Errorf("%s: %+v against %+v up to step %d", run.Ending, run.Replayed, run.Recorded, run.ComparedTo)

@@ -21,9 +21,9 @@ const (
 	Failed    Ending = "failed" // the model gave no reply
 )
 
-// These signals take the end of a log for the end of the work. They are off
-// where it is the replay that was cut short.
-var endingSignals = []string{"cut_off", "left_unanswered", "unchecked_edits", "unrecovered_error"}
+// These signals take the end of a log for the end of the work, or the cut for
+// a person's doing. They are off where it is the replay that was cut short.
+var endingSignals = []string{"cut_off", "left_unanswered", "repeated_interrupts", "unchecked_edits", "unrecovered_error"}
 
 // A Run is one live replay.
 type Run struct {
@@ -89,11 +89,11 @@ func (l *Live) Run(ctx context.Context) (*Run, error) {
 func (l *Live) score(run *Run, history []session.Event) (err error) {
 	p := l.plan
 	source := *p.trace
+	recorded := *source.Session.Content()
 	if run.Ending != Completed {
 		source.Weights = source.Weights.Without(endingSignals...)
+		recorded.Events, history = l.cut(recorded.Events[:run.ComparedTo], run.Ending), l.cut(history, run.Ending)
 	}
-	recorded := *source.Session.Content()
-	recorded.Events = recorded.Events[:run.ComparedTo]
 	baseline, err := p.redactor.Session(&recorded)
 	if err != nil {
 		return err
@@ -107,6 +107,14 @@ func (l *Live) score(run *Run, history []session.Event) (err error) {
 	}
 	run.Replayed, run.Recorded = run.Trace.Score, scoring.Score(baseline, run.Trace.Weights, nil)
 	return markEvidence(run.Steps, history, run.Replayed.Findings)
+}
+
+// cut marks where unfinished work was stopped, for whoever reads the trace as a plain log.
+func (l *Live) cut(events []session.Event, ending Ending) []session.Event {
+	if len(events) == 0 || events[len(events)-1].Kind == session.Assistant {
+		return events
+	}
+	return append(slices.Clip(events), session.Event{ID: l.freeID("live-end"), Kind: session.Interrupt, Text: "The replay " + string(ending) + " here."})
 }
 
 func (l *Live) provenance(run *Run) trace.Replay {
