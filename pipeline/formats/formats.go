@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/vitals/vitals/pipeline/formats/anthropic"
@@ -37,13 +36,14 @@ import (
 // registry goes from the most particular format to the most general.
 var registry = []logfile.Format{
 	vitalstrace.Format,
+	geminicli.Format,
 	claudecode.Format,
 	codex.Format,
 	hermes.Format,
 	unroll.Format,
 	otlp.Format,
 	pi.Format,
-	geminicli.Format,
+	pi.OpenClaw,
 	opencode.Format,
 	copilotcli.Format,
 	atif.Format,
@@ -96,8 +96,7 @@ func ReadFile(ctx context.Context, path string, emit func(*session.Session) erro
 		_ = file.Close()
 		return readDatabase(ctx, path, emitWithSource)
 	}
-	name, _, _ := strings.Cut(filepath.Base(path), ".")
-	return readText(ctx, file, name, emitWithSource)
+	return readText(ctx, file, path, emitWithSource)
 }
 
 // Read is ReadFile for a stream, which must hold a text log.
@@ -105,8 +104,8 @@ func Read(ctx context.Context, r io.Reader, emit func(*session.Session) error) (
 	return readText(ctx, r, "", emit)
 }
 
-func readText(ctx context.Context, r io.Reader, name string, emit logfile.Emit) (Report, error) {
-	report, err := logfile.Read(ctx, r, name, registry, emit)
+func readText(ctx context.Context, r io.Reader, path string, emit logfile.Emit) (Report, error) {
+	report, err := logfile.Read(ctx, r, path, registry, emit)
 	if errors.Is(err, ErrUnknownFormat) {
 		err = unknownFormat()
 	}

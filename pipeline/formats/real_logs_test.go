@@ -36,7 +36,7 @@ func TestCountsOfRealLogsEqualTheIndependentCounter(t *testing.T) {
 			sessions = append(sessions, s)
 			return nil
 		})
-		if !slices.Contains([]string{"claude-code", "codex", "otlp"}, format) {
+		if !slices.Contains([]string{"claude-code", "codex", "otlp", "pi", "gemini-cli", "opencode", "copilot-cli"}, format) {
 			if len(sessions) > 0 {
 				t.Errorf("%s is %s, but was read as %s", path, format, report.Format)
 			}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -171,5 +172,21 @@ func stamp(path string, info fs.FileInfo) string {
 			stamp += fmt.Sprint(" ", log.Size(), log.ModTime().UnixNano())
 		}
 	}
+	if id, ok := strings.CutSuffix(filepath.Base(path), ".json"); ok && strings.HasPrefix(id, "ses_") {
+		stamp += folderStamp(filepath.Join(path, "..", "..", "..", "message", id))
+	}
 	return stamp
+}
+
+// folderStamp is for OpenCode, which keeps each message in a file of its own
+// and writes that again once the message's parts are complete.
+func folderStamp(dir string) string {
+	entries, _ := os.ReadDir(dir) // an export has no such folder
+	var size, latest int64
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			size, latest = size+info.Size(), max(latest, info.ModTime().UnixNano())
+		}
+	}
+	return fmt.Sprint(" ", size, latest)
 }

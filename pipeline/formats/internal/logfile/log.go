@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"path/filepath"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -30,6 +31,8 @@ type Log struct {
 	// Name is the file's name without folder and extensions, which some agents
 	// set to the session's id. It is empty for a stream.
 	Name string
+	// Path is for the agents that spread a session over several files.
+	Path string
 
 	cancelled func() error
 	next      splitter
@@ -46,18 +49,19 @@ type Log struct {
 }
 
 // Read recognises the text log in r and emits its sessions.
-func Read(ctx context.Context, r io.Reader, name string, formats []Format, emit Emit) (Report, error) {
-	return defaultLimits.read(ctx, r, name, formats, emit)
+func Read(ctx context.Context, r io.Reader, path string, formats []Format, emit Emit) (Report, error) {
+	return defaultLimits.read(ctx, r, path, formats, emit)
 }
 
-func (l limits) read(ctx context.Context, r io.Reader, name string, formats []Format, emit Emit) (Report, error) {
+func (l limits) read(ctx context.Context, r io.Reader, path string, formats []Format, emit Emit) (Report, error) {
 	t, err := openText(r, l)
 	if err != nil {
 		return Report{}, err
 	}
 	defer t.close()
 
-	log := &Log{Name: name, cancelled: ctx.Err, emit: emit}
+	name, _, _ := strings.Cut(filepath.Base(path), ".")
+	log := &Log{Name: name, Path: path, cancelled: ctx.Err, emit: emit}
 	head, _ := t.Peek(bufferBytes) // an error comes again with the next read
 	head = bytes.TrimPrefix(head, utf8BOM)
 	for _, format := range formats {
