@@ -60,11 +60,12 @@ func TestOutcomes(t *testing.T) {
 	}
 	declined := event("permission.completed", `"toolCallId":"c","result":{"kind":"denied-interactively-by-user"}`)
 	for want, rows := range map[string][]string{
-		"failed 2: no": {printed("c", "no\n<exited with exit code 2>")},
-		"ok 0: a < b":  {printed("c", "a < b\n<shellId: 4 completed with exit code 0>")},
-		"failed: no":   {failed("denied")},
-		"rejected: no": {failed("rejected")},
-		"rejected:":    {declined, event("tool.execution_complete", `"toolCallId":"c","success":false`)},
+		"failed 2: no":    {printed("c", "no\n<exited with exit code 2>")},
+		"ok 0: a < b":     {printed("c", "a < b\n<shellId: 4 completed with exit code 0>")},
+		"failed: no":      {failed("denied")},
+		"rejected: no":    {failed("rejected")},
+		"interrupted: no": {event("permission.completed", `"toolCallId":"c","result":{"kind":"cancelled"}`), failed("failure")},
+		"rejected:":       {declined, event("tool.execution_complete", `"toolCallId":"c","success":false`)},
 	} {
 		s := logtest.Session(t, Format, append([]string{start, called("c", "bash", "{}")}, rows...)...)
 		logtest.Events(t, s, "tool_call bash:", "tool_result "+want)

@@ -41,7 +41,7 @@ func (t *thread) add(r *row) bool {
 	case "tool.execution_complete":
 		t.addResult(d)
 	case "permission.completed":
-		t.declined[d.ToolCallID] = d.Result.Kind == "denied-interactively-by-user"
+		t.permissions[d.ToolCallID] = d.Result.Kind
 	case "system.message":
 		if text := string(d.Content); text != t.systemPrompt { // each turn can write it again
 			t.systemPrompt = text

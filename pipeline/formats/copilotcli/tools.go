@@ -14,12 +14,12 @@ import (
 
 // tools follows calls whose outcome is spread over several rows.
 type tools struct {
-	calls    map[string]int    // event index by call id
-	declined map[string]bool   // by call id
-	shells   map[string]string // the call that started each running shell
+	calls       map[string]int    // event index by call id
+	permissions map[string]string // the answer to each request, by call id
+	shells      map[string]string // the call that started each running shell
 }
 
-func newTools() tools { return tools{map[string]int{}, map[string]bool{}, map[string]string{}} }
+func newTools() tools { return tools{map[string]int{}, map[string]string{}, map[string]string{}} }
 
 func (t *thread) addCall(r request) {
 	i := t.Add(timeline.Call(r.ID, r.Name, r.Arguments))
@@ -60,9 +60,9 @@ func (t *thread) addResult(d *data) {
 		result.Text, result.Outcome = cmp.Or(d.Error.Message, result.Text), session.Failed
 	}
 	switch failed := result.Outcome == session.Failed; {
-	case t.declined[d.ToolCallID], failed && (d.Error.Code == "rejected" || strings.HasPrefix(result.Text, "The user rejected")):
+	case t.permissions[d.ToolCallID] == "denied-interactively-by-user", failed && (d.Error.Code == "rejected" || strings.HasPrefix(result.Text, "The user rejected")):
 		result.Outcome = session.Rejected
-	case failed && (d.Error.Code == "aborted" || d.Error.Code == "cancelled"):
+	case failed && t.permissions[d.ToolCallID] == "cancelled":
 		result.Outcome = session.Interrupted
 	case asked && isShell(t.Events[i].Tool):
 		t.readShell(&result, string(d.Shell.ExitCode))

@@ -55,6 +55,11 @@ func load(ctx context.Context, tx *sql.Tx, id string, unknown func(string)) (*se
 		return nil, err
 	}
 
+	// Recent versions have a second table for messages, which they leave empty.
+	if len(r.messages) == 0 && tx.QueryRowContext(ctx, "SELECT id FROM session_message WHERE session_id = ?", id).Scan(&key) == nil {
+		unknown("session_message")
+	}
+
 	err = sqlitefile.EachRow(ctx, tx, "SELECT id, message_id, data FROM part WHERE session_id = ?", ofThis, []any{&key, &messageID, &data}, func() {
 		var p part
 		if logfile.Unmarshal(data, &p) != nil {
