@@ -15,7 +15,7 @@ import (
 )
 
 // Version changes whenever the same session and weights could score differently.
-const Version = "3"
+const Version = "4"
 
 // A Result is a session's score with its reasons.
 type Result struct {

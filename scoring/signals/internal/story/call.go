@@ -63,7 +63,10 @@ type Call struct {
 var seed = maphash.MakeSeed() // hashes are only compared, so results don't depend on it
 
 // These arguments say how a call is shown or timed, not what it does.
-var incidentalArgs = []string{"description", "explanation", "justification", "timeout", "timeout_ms", "yield_time_ms", "max_output_tokens"}
+var incidentalArgs = []string{
+	"description", "explanation", "justification", "timeout", "timeout_ms", "yield_time_ms", "max_output_tokens",
+	"instruction", "initial_wait", "wait_for_previous", "yieldMs",
+}
 
 func newCall(e *session.Event, index, turn int) *Call {
 	c := &Call{Event: e, Index: index, Turn: turn, nameWords: nameWords(e.Tool)}

@@ -14,17 +14,17 @@ var actionsByName = []struct {
 	action shell.Action
 	words  []string
 }{
-	{Aside, strings.Fields("todo todos plan think thinking ask clarify question calculate calculator memory skill")},
+	{Aside, strings.Fields("todo todos todowrite todoread intent topic plan think thinking ask clarify question calculate calculator memory skill")},
 	{Wait, strings.Fields("wait sleep poll watch monitor output")},
-	{Search, strings.Fields("grep glob search find query")},
-	{Read, strings.Fields("read view cat get list ls show fetch lookup describe status snapshot screenshot inspect open")},
+	{Search, strings.Fields("grep rg glob search websearch codesearch find query")},
+	{Read, strings.Fields("read view cat get list ls show fetch webfetch lsp lookup describe status snapshot screenshot inspect open")},
 	{Test, strings.Fields("test tests pytest")},
 	{Build, strings.Fields("build compile lint typecheck diagnostics")},
 	{Run, strings.Fields("exec execute python repl ipython")},
 }
 
 var (
-	editWords  = strings.Fields("edit write patch replace create insert append save update modify editor put")
+	editWords  = strings.Fields("edit multiedit write patch replace create insert append save update modify editor put")
 	shellWords = strings.Fields("bash shell sh terminal powershell")
 )
 
@@ -43,7 +43,7 @@ func (c *Call) classify() {
 		return
 	case command == "" && c.NamedAny(shellWords...):
 		command = c.Text
-		if len(c.Args) == 1 {
+		if len(c.Args) == 1 && !strings.HasSuffix(plainName(c.Args[0].Name), "id") { // an id names a shell that is running
 			command = c.Args[0].Value
 		}
 	}

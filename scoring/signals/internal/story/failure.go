@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/vitals/vitals/scoring/internal/shell"
@@ -38,7 +39,7 @@ var (
 		"internal server error", "bad gateway", "service unavailable", "gateway time", "http 50", "status 50", "status code 50", "error 50", "error: 50",
 		"too many requests", "rate limit", "quota exceeded", "overloaded", "connection refused", "connection reset", "connection closed",
 		"econnrefused", "econnreset", "etimedout", "enotfound", "eai_again", "could not resolve", "name resolution", "network is unreachable",
-		"no route to host", "tls handshake", "no space left", "cannot connect to", "could not connect", "not connected", "unauthorized", "forbidden",
+		"no route to host", "ssh: connect to host", "tls handshake", "no space left", "cannot connect to", "could not connect", "not connected", "unauthorized", "forbidden",
 		"requires approval", "require approval", "requested permissions", "permission to use", "sandbox", "permission denied", "was blocked",
 		"operation not permitted", "read-only file system", "authentication failed", "token has expired", "token expired",
 	}
@@ -48,6 +49,11 @@ var (
 		"invalid arguments", "invalid parameters", "invalid params", "invalid tool", "failed to parse function", "unexpected keyword argument",
 		"missing required", "required positional argument", "required parameter", "invalid json",
 	}
+	// With these a host turns down the form of a call, which may hold a command.
+	schemaComplaint = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:Error: )?(?:Validation failed for tool "|The \S+ tool was called with invalid arguments|The arguments provided to the tool are invalid` +
+			`|params(?:/\S+)? must |Tool "[^"]+" not found|(?:Multiple validation errors:\s+- )?"\w+": (?:Required|Expected|Invalid))`)
+	})
 	// A call that failed only because another one did.
 	collateralMarks = []string{"sibling tool call", "cancelled: parallel tool call"}
 	noMatchMarks    = []string{"no match", "no files found", "no results"}
@@ -147,6 +153,8 @@ func (c *Call) describeFailure(output string, report Report) {
 	c.Unavailable = containsAny(edges, unavailableMarks) && len(c.Commands) > 0
 	c.Malformed = len(c.Commands) == 0 && (containsAny(edges, malformedMarks) || strings.HasPrefix(c.Text, "{") ||
 		strings.Contains(edges, "tool") && strings.Contains(edges, "does not exist") && !strings.Contains(edges, "file"))
+	c.Malformed = c.Malformed || c.Result.ExitCode == nil && schemaComplaint().MatchString(prose.Head(output, 300))
+	c.Complains = c.Complains || c.Malformed
 	c.Environmental = !report.IsTestRun && !c.Malformed && containsAny(edges, environmentMarks)
 }
 
