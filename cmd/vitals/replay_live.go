@@ -78,7 +78,7 @@ func (a *app) replayOutput(input string, f replayFlags) (folder, file string, er
 		return filepath.Join(a.settings.TraceDir(), "replays"), "", nil
 	case isSameFile(source, f.output):
 		return "", "", usagef("--output is the recording itself; name another place")
-	case f.repeat > 1 || statErr == nil && info.IsDir():
+	case f.repeat > 1, statErr == nil && info.IsDir(), os.IsPathSeparator(f.output[len(f.output)-1]):
 		folder = f.output
 	default:
 		folder, file = filepath.Dir(f.output), f.output

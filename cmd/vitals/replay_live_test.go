@@ -65,7 +65,7 @@ func TestLiveReplaySendsTheEditAndNothingPastTheStop(t *testing.T) {
 func TestUnrecordedCallIsADivergenceAndIsNotRun(t *testing.T) {
 	t.Parallel()
 	u, model := replayer(newUser(t), modelRuns("make lint"), modelRuns("touch made"))
-	u.run("replay", "s1.jsonl", "--live").prints("Diverged at step 4", "touch made", "make test", "scored up to step 4", "vitals diff s1.jsonl ")
+	u.run("replay", "s1.jsonl", "--live", "-o", "runs/").prints("Diverged at step 4", "touch made", "make test", "scored up to step 4", "vitals diff s1.jsonl runs")
 	if len(model.Requests()) != 2 || exists(u.path("made")) {
 		t.Errorf("%q", model.Requests())
 	}

@@ -90,3 +90,14 @@ func TestAnySecretFitsAMarkerAndNoneIsQuoted(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func FuzzPlayer(f *testing.F) {
+	f.Add([]byte(`[{"role":"user","content":"Fix the failing test in shop/cart.py."}]`))
+	f.Add([]byte(`[{"role":"assistant","tool_calls":[{"id":"a","function":{"name":"Bash"}}]},{"role":"tool","tool_call_id":"b","content":null}]`))
+	player := must(must(planOf(f, repair(), Options{})).Player(false))
+	f.Fuzz(func(t *testing.T, messages []byte) {
+		if reply, err := player.Reply(t.Context(), messages); (err == nil) == (len(reply) == 0) {
+			t.Errorf("%d steps and %v", len(reply), err)
+		}
+	})
+}

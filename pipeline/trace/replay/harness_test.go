@@ -59,7 +59,7 @@ func must[T any](value T, err error) T {
 }
 
 // planOf names the events e1, e2 and so on, unless they have ids.
-func planOf(t *testing.T, events []event, o Options) (*Plan, error) {
+func planOf(t testing.TB, events []event, o Options) (*Plan, error) {
 	t.Helper()
 	for i := range events {
 		if events[i].ID == "" {

@@ -102,10 +102,13 @@ func (l *Live) Model() string { return l.endpoint.Model }
 // Estimate returns the calls and the prompts' tokens of one run that keeps to the recording.
 func (l *Live) Estimate() (calls, tokens int) {
 	const bytesPerToken = 3 // on the high side, as the budget counts
-	size, next := 0, l.first
+	size, next, preface := 0, l.first, 0
+	for i := range l.plan.preface {
+		preface += len(l.plan.preface[i].Text)
+	}
 	for i := 0; next <= l.last; i++ {
 		if i == l.rounds[next].first {
-			tokens, next = tokens+size/bytesPerToken, next+1
+			tokens, next = tokens+(preface+size)/bytesPerToken, next+1
 		}
 		if i < len(l.events) {
 			if isCompaction(&l.events[i]) {
