@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -269,7 +270,7 @@ func (s *Store) tallies(ctx context.Context, f Filter, by Field, zone *time.Loca
 
 // table spares a look at each session's run, where the filter asks nothing of it.
 func (f Filter) table() string {
-	if len(f.Bands) == 0 && f.Signal == "" && f.Problem == (ProblemKey{}) {
+	if reflect.DeepEqual(f, f.withoutRuns()) {
 		return "sessions c"
 	}
 	return "canonical c"

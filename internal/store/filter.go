@@ -29,11 +29,24 @@ type Filter struct {
 // IsZero reports whether the filter has no condition of its own.
 func (f Filter) IsZero() bool { return reflect.ValueOf(f).IsZero() }
 
+// withoutRuns leaves the conditions that the table of sessions can answer alone.
+func (f Filter) withoutRuns() Filter {
+	f.Bands, f.Signal, f.Problem = nil, "", ProblemKey{}
+	return f
+}
+
+const isTopLevel = "c.parent_id = ''"
+
 // where returns the condition on the canonical view, named c.
 func (f Filter) where(p *params) string {
-	conditions := []string{"c.parent_id = ''"}
+	// SQLite takes ten times as long for a row that it reaches through the index on
+	// the parent and the time. That pays for a few days only, and || keeps it off.
+	const fewDays = 10 * 24 * time.Hour
+	conditions := []string{"c.parent_id || '' = ''"}
 	if f.Subagents {
 		conditions[0] = "TRUE"
+	} else if cmp.Or(f.Until, time.Now()).Sub(f.Since) < fewDays {
+		conditions[0] = isTopLevel
 	}
 	require := func(condition string) { conditions = append(conditions, condition) }
 	// PostgreSQL refuses invalid UTF-8 and NUL, where SQLite finds no match.

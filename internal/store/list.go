@@ -12,39 +12,6 @@ import (
 	"github.com/vitals/vitals/scoring"
 )
 
-// An Order sorts a list of sessions.
-type Order string
-
-// The orders. Each puts first what people look for: the newest, the worst, the largest.
-const (
-	ByTime   Order = "time"
-	ByScore  Order = "score"
-	ByTokens Order = "tokens"
-	ByCalls  Order = "calls"
-)
-
-// Orders lists the valid orders.
-var Orders = []Order{ByTime, ByScore, ByTokens, ByCalls}
-
-func (o Order) sql(reverse bool) string {
-	value, descending := "c.active_at", true
-	switch o {
-	case ByScore:
-		value, descending = "c.score", false
-	case ByTokens:
-		value = "c.input_tokens + c.output_tokens + c.cache_read_tokens + c.cache_write_tokens"
-	case ByCalls:
-		value = "c.tool_calls"
-	}
-	if descending != reverse {
-		value += " DESC"
-	}
-	if o == ByScore {
-		value += " NULLS LAST"
-	}
-	return value + ", c.active_at DESC, c.key"
-}
-
 // A Query asks for a list of sessions.
 type Query struct {
 	Filter
@@ -91,16 +58,6 @@ func (s *Store) Sessions(ctx context.Context, q Query) ([]scored.Session, error)
 		return nil, err
 	}
 	return all, s.addHandles(ctx, all)
-}
-
-// keys returns those of the sessions that q's filter selects, in q's order. A limit of 0 means all.
-func (s *Store) keys(ctx context.Context, q Query, offset, limit int) ([]string, error) {
-	var p params
-	query := `SELECT c.key FROM canonical c WHERE ` + q.where(&p) + ` ORDER BY ` + q.Order.sql(q.Reverse)
-	if limit > 0 {
-		query += ` LIMIT ` + p.add(limit) + ` OFFSET ` + p.add(offset)
-	}
-	return column[string](ctx, s.reader, query, p...)
 }
 
 // load returns the scored sessions among keys, in their order. It is one

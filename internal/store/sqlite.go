@@ -52,7 +52,7 @@ func openSQLite(at Location, create bool) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{writer: writer, reader: reader, driver: riversqlite.New(writer), engine: &sqlite{at.Dir, writer}}, nil
+	return &Store{writer: writer, reader: reader, driver: restfulDriver{riversqlite.New(writer)}, engine: &sqlite{at.Dir, writer}}, nil
 }
 
 // createPrivate makes the file before SQLite does, whose files anyone can

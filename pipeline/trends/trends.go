@@ -84,20 +84,35 @@ func (t *Trend) IsOverTime() bool { return t.By == ByDay || t.By == ByWeek }
 
 // Over sums up the selected sessions, each once and by its canonical score.
 func Over(ctx context.Context, s *store.Store, q Query) (*Trend, error) {
-	trend, field := &Trend{By: q.By}, store.Field(q.By)
-	if trend.IsOverTime() {
+	field := store.Field(q.By)
+	if q.By == ByDay || q.By == ByWeek {
 		field = store.NoField
 	}
+	cells, judge, err := read(ctx, s, q, field)
+	return sum(cells, judge, q), err
+}
+
+// OverTimeAndByModel is Over for a period and for the models, at the cost of one.
+func OverTimeAndByModel(ctx context.Context, s *store.Store, q Query) (overTime, byModel *Trend, err error) {
+	cells, judge, err := read(ctx, s, q, store.ByModel)
+	overTime, q.By = sum(cells, judge, q), string(store.ByModel)
+	return overTime, sum(cells, judge, q), err
+}
+
+func read(ctx context.Context, s *store.Store, q Query, field store.Field) ([]store.Cell, []FailureRate, error) {
 	cells, err := s.Cells(ctx, q.Filter, field, q.Zone)
 	if err != nil || len(cells) == 0 {
-		return trend, err
+		return nil, nil, err
 	}
 	judged, err := s.Verdicts(ctx, q.Filter)
-	if err != nil {
-		return nil, err
-	}
-	trend.Judge = failureRates(judged)
+	return cells, failureRates(judged), err
+}
 
+func sum(cells []store.Cell, judge []FailureRate, q Query) *Trend {
+	trend, field := &Trend{By: q.By, Judge: judge}, store.Field(q.By)
+	if len(cells) == 0 {
+		return trend
+	}
 	byDay := func(a, b store.Cell) int { return cmp.Compare(a.Day, b.Day) }
 	first, last := slices.MinFunc(cells, byDay).Day, slices.MaxFunc(cells, byDay).Day
 	rows, total := map[string]*Row{}, &Row{Key: "all"}
@@ -119,7 +134,7 @@ func Over(ctx context.Context, s *store.Store, q Query) (*Trend, error) {
 	if !trend.IsOverTime() {
 		rankRows(trend.Rows)
 	}
-	return trend, nil
+	return trend
 }
 
 func keyOf(cell store.Cell, by string) string {

@@ -67,19 +67,23 @@ func New(backend *web.Backend) http.Handler {
 	})
 }
 
-// Warm reckons what the overview and the problems first show, so that on a large
-// store their first visitor needn't wait.
+// Warm reckons the overview and the problems of each period that the pages offer,
+// so that on a large store their first visitor needn't wait.
 func Warm(ctx context.Context, backend *web.Backend) error {
 	d := &dashboard{backend: backend}
-	p, err := d.period(ctx, &url.URL{})
-	if err != nil {
-		return err
+	for _, named := range namedPeriods {
+		p, err := d.period(ctx, &url.URL{RawQuery: "since=" + named.since})
+		if err == nil {
+			_, err = d.recentOverview(ctx, p)
+		}
+		if err == nil {
+			_, err = d.recentProblems(ctx, p)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	if _, err := d.recentOverview(ctx, p); err != nil {
-		return err
-	}
-	_, err = d.recentProblems(ctx, p)
-	return err
+	return nil
 }
 
 // A visit is one request.

@@ -79,12 +79,8 @@ func (d *dashboard) reckonOverview(ctx context.Context, params url.Values) (f ov
 	group.Go(func() error {
 		unit, err := d.unitOfTime(ctx, selection(params))
 		if err == nil {
-			f.overTime, err = d.backend.Trend(ctx, with("by", unit))
+			f.overTime, f.byModel, err = d.backend.TrendAndModels(ctx, with("by", unit))
 		}
-		return err
-	})
-	group.Go(func() (err error) {
-		f.byModel, err = d.backend.Trend(ctx, with("by", string(store.ByModel)))
 		return err
 	})
 	group.Go(func() (err error) {

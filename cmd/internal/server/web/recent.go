@@ -21,6 +21,8 @@ const (
 type reports struct {
 	sync.Mutex
 	byKey map[string]*report
+	// One report is made at a time: each uses the cores, and tens of megabytes.
+	turn sync.Mutex
 }
 
 type report struct {
@@ -72,6 +74,8 @@ func (all *reports) get(ctx context.Context, key string, build func(context.Cont
 }
 
 func (all *reports) remake(ctx context.Context, r *report, build func(context.Context) (any, error)) {
+	all.turn.Lock()
+	defer all.turn.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, reportTimeout)
 	defer cancel()
 	started := time.Now()

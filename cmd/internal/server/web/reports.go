@@ -14,7 +14,20 @@ func (b *Backend) Trend(ctx context.Context, params url.Values) (*trends.Trend, 
 	if err != nil {
 		return nil, err
 	}
-	return trends.Over(ctx, b.Store, trends.Query{Filter: q.Filter, By: q.By, Zone: time.Local, Prices: b.Settings.Prices})
+	return trends.Over(ctx, b.Store, b.trendQuery(q))
+}
+
+// TrendAndModels is Trend by a period, and by model too.
+func (b *Backend) TrendAndModels(ctx context.Context, params url.Values) (overTime, byModel *trends.Trend, err error) {
+	q, err := ParseQuery(params)
+	if err != nil {
+		return nil, nil, err
+	}
+	return trends.OverTimeAndByModel(ctx, b.Store, b.trendQuery(q))
+}
+
+func (b *Backend) trendQuery(q Query) trends.Query {
+	return trends.Query{Filter: q.Filter, By: q.By, Zone: time.Local, Prices: b.Settings.Prices}
 }
 
 // Problems returns the costliest problems of the sessions that the parameters select.
