@@ -61,7 +61,13 @@ func TestBadInputGivesTheSameSessionsAsTheCleanLog(t *testing.T) {
 		logtest.Equal(t, want.Report, formats.Report{Format: s.format})
 		logtest.Equal(t, want.Sessions[0].Counts().FailedToolCalls, 1)
 		for name, spoil := range spoilers {
-			t.Run(name, func(t *testing.T) { logtest.Equal(t, read(t, spoil(s.log)), want) })
+			t.Run(name, func(t *testing.T) {
+				got := read(t, spoil(s.log))
+				if strings.Contains(name, "records") {
+					got.Report.UnknownTypes = nil
+				}
+				logtest.Equal(t, got, want)
+			})
 		}
 	})
 }
@@ -171,6 +177,30 @@ func TestUnknownFormatNamesTheKnownOnes(t *testing.T) {
 		if !strings.Contains(err.Error(), s.format) {
 			t.Errorf("%q doesn't name %s", err, s.format)
 		}
+	}
+}
+
+func TestLongIDDoesNotHideTheFormat(t *testing.T) {
+	t.Parallel()
+	id := strings.Repeat("é", 100)
+	got := read(t, `{"type":"user","sessionId":"`+id+`","message":{"content":"Hi"}}`)
+	logtest.Equal(t, []string{got.Report.Format, got.Sessions[0].ID}, []string{"claude-code", id})
+}
+
+func TestUnknownTypeIsCountedAndIsNoBadLine(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ format, log, typeName string }{
+		{"claude-code", `{"type":"file-history-snapshot"}` + "\n" + `{"type":"new"}`, "new"},
+		{"codex", `{"type":"event_msg","payload":{"type":"new"}}`, "event_msg/new"},
+		{"codex", `{"type":"response_item","payload":{"type":"new"}}`, "new"},
+		{"hermes", `{"session_id":"s","base_url":"","platform":"","session_start":0,"last_updated":0,"messages":[{"role":"session_meta"},{"role":"new"}]}`, "new"},
+		{"openai", `{"messages":[{"role":"user","content":"Hi"},{"role":"new"}]}`, "new"},
+		{"openai-responses", `{"object":"response","output":[{"type":"reasoning"},{"type":"new"}]}`, "new"},
+		{"atif", `{"schema_version":"ATIF-v9","steps":[{"source":"new"}]}`, "new"},
+		{"swe-agent", `{"trajectory_format":"mini-swe-agent-9","messages":[{"role":"new"}]}`, "new"},
+		{"sharegpt", `[{"from":"human","value":"Hi"},{"from":"new","value":""}]`, "new"},
+	} {
+		logtest.Equal(t, read(t, c.log).Report, formats.Report{Format: c.format, UnknownTypes: map[string]int{c.typeName: 1}})
 	}
 }
 

@@ -1,15 +1,13 @@
 package formats_test
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
-	"github.com/vitals/vitals/scoring/session"
+	"github.com/vitals/vitals/pipeline/formats/internal/logtest"
 )
 
 func TestCuttingALogChangesNoEarlierEventID(t *testing.T) {
@@ -57,36 +55,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, log string) {
 		got, _ := tryRead(t, log) // sessions that came before an error are whole too
 		for _, s := range got.Sessions {
-			checkSession(t, s)
+			logtest.Storable(t, s)
 		}
 	})
-}
-
-func checkSession(t *testing.T, s *session.Session) {
-	if s.Agent == "" || s.ID == "" || len(s.Events) == 0 || s.Ended.Before(s.Started) {
-		t.Errorf("incomplete session: %+v", s)
-	}
-	if _, err := json.Marshal(s); err != nil {
-		t.Errorf("the session can't be stored: %v", err)
-	}
-	texts := []string{s.Agent, s.ID, s.ParentID, s.Model, s.Dir, s.Title}
-	seen := map[string]bool{}
-	for _, e := range s.Events {
-		if e.ID == "" || seen[e.ID] || (e.Kind == session.ToolCall && e.CallID == "") {
-			t.Errorf("missing or repeated id: %+v", e)
-		}
-		seen[e.ID] = true
-		texts = append(texts, e.ID, e.Text, e.Tool, e.CallID)
-		for _, arg := range e.Args {
-			texts = append(texts, arg.Name, arg.Value)
-		}
-		for _, attachment := range e.Attachments {
-			texts = append(texts, attachment.Type)
-		}
-	}
-	for _, text := range texts {
-		if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
-			t.Errorf("PostgreSQL would refuse %q", text)
-		}
-	}
 }

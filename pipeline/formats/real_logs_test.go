@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"testing"
 
@@ -28,7 +27,9 @@ func TestCountsOfRealLogsEqualTheIndependentCounter(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	checked := 0
+	if len(rows) < 2 {
+		t.Fatal("the table lists no log")
+	}
 	for _, row := range rows[1:] {
 		path, format := row[0], row[1]
 		var sessions []*session.Session
@@ -36,17 +37,10 @@ func TestCountsOfRealLogsEqualTheIndependentCounter(t *testing.T) {
 			sessions = append(sessions, s)
 			return nil
 		})
-		if !slices.Contains([]string{"claude-code", "codex", "otlp", "pi", "gemini-cli", "opencode", "copilot-cli"}, format) {
-			if len(sessions) > 0 {
-				t.Errorf("%s is %s, but was read as %s", path, format, report.Format)
-			}
-			continue
-		}
-		if err != nil || report.Format != format || report.BadLines != 0 || len(sessions) != 1 {
+		if err != nil || report.Format != format || report.BadLines+len(report.UnknownTypes) != 0 || len(sessions) != 1 {
 			t.Errorf("%s: %d sessions, %+v, %v", path, len(sessions), report, err)
 			continue
 		}
-		checked++
 		c := sessions[0].Counts()
 		got := []int{c.HumanTurns, c.ToolCalls, c.FailedToolCalls, c.RejectedToolCalls, c.Interrupts, int(sessions[0].Tokens.Output)}
 		for i, want := range row[2:] {
@@ -54,8 +48,5 @@ func TestCountsOfRealLogsEqualTheIndependentCounter(t *testing.T) {
 				t.Errorf("%s: %s = %d, want %s", path, rows[0][i+2], got[i], want)
 			}
 		}
-	}
-	if checked == 0 {
-		t.Fatal("the table lists no log of a known format")
 	}
 }

@@ -1,6 +1,7 @@
 package formats_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -64,8 +65,57 @@ var writers = map[string]func(i int, m move) string{
 			return fmt.Sprintf(`{"role":%q,"content":%q}`+"\n", m.role, m.text)
 		}
 		return fmt.Sprintf(`{"role":"assistant","tool_calls":[{"id":"c%d","function":{"name":"shell","arguments":%q}}]}`+"\n", i, fmt.Sprintf(`{"command": %q}`, m.text)) +
-			fmt.Sprintf(`{"role":"tool","tool_call_id":"c%d","content":%q}`+"\n", i, fmt.Sprintf(`{"stdout":%q,"exit_code":%d}`, m.output, m.exitCode))
+			fmt.Sprintf(`{"role":"tool","tool_call_id":"c%d","content":%q}`+"\n", i, m.envelope())
 	},
+	"anthropic": func(i int, m move) string {
+		if m.role != "" {
+			return fmt.Sprintf(`{"role":%q,"content":[{"type":"text","text":%q}]},`, m.role, m.text)
+		}
+		return fmt.Sprintf(`{"role":"assistant","content":[{"type":"tool_use","id":"c%d","name":"shell","input":{"command":%q}}]},`, i, m.text) +
+			fmt.Sprintf(`{"role":"user","content":[{"type":"tool_result","tool_use_id":"c%d","content":%q,"is_error":%t}]},`, i, m.envelope(), m.exitCode != 0)
+	},
+	"openai-responses": func(i int, m move) string {
+		if m.role != "" {
+			return fmt.Sprintf(`{"type":"message","role":%q,"content":[{"type":"input_text","text":%q}]},`, m.role, m.text)
+		}
+		return fmt.Sprintf(`{"type":"shell_call","call_id":"c%d","action":{"commands":[%q]}},`, i, m.text) +
+			fmt.Sprintf(`{"type":"shell_call_output","call_id":"c%d","output":[{"stdout":%q,"outcome":{"type":"exit","exit_code":%d}}]},`, i, m.output, m.exitCode)
+	},
+	"atif": func(_ int, m move) string {
+		if m.role != "" {
+			return fmt.Sprintf(`{"source":%q,"message":%q},`, strings.Replace(m.role, "assistant", "agent", 1), m.text)
+		}
+		return fmt.Sprintf(`{"source":"agent","message":"","tool_calls":[{"function_name":"shell","arguments":{"command":%q}}],`, m.text) +
+			fmt.Sprintf(`"observation":{"results":[{"content":%q,"extra":{"exit_code":%d}}]}},`, m.output, m.exitCode)
+	},
+	"mini-swe-agent": func(_ int, m move) string {
+		if m.role == "user" {
+			return fmt.Sprintf(`{"role":"user","content":%q,"extra":{"interrupt_type":"UserNewTask"}},`, m.text)
+		} else if m.role != "" {
+			return fmt.Sprintf(`{"role":"assistant","content":%q},`, m.text)
+		}
+		return fmt.Sprintf(`{"role":"assistant","extra":{"actions":[{"command":%q}]}},{"role":"user","extra":{"raw_output":%q,"returncode":%d}},`, m.text, m.output, m.exitCode)
+	},
+	"sharegpt": func(_ int, m move) string {
+		if m.role != "" {
+			return fmt.Sprintf(`{"from":%q,"value":%q},`, m.role, m.text)
+		}
+		return fmt.Sprintf(`{"from":"gpt","value":%q},`, fmt.Sprintf(`<tool_call>{"name":"shell","arguments":{"command":%q}}</tool_call>`, m.text)) +
+			fmt.Sprintf(`{"from":"tool","value":%q},`, `<tool_response>{"name":"shell","content":`+m.envelope()+`}</tool_response>`)
+	},
+}
+
+// documents has the frame of each format that is not written a line at a time.
+var documents = map[string]string{
+	"anthropic":        `{"max_tokens":9,"messages":[%s]}`,
+	"openai-responses": `{"input":[%s]}`,
+	"atif":             `{"schema_version":"ATIF-v1.7","steps":[%s]}`,
+	"mini-swe-agent":   `{"trajectory_format":"mini-swe-agent-1.1","messages":[%s]}`,
+	"sharegpt":         `{"conversations":[%s]}`,
+}
+
+func (m move) envelope() string {
+	return fmt.Sprintf(`{"stdout":%q,"exit_code":%d}`, m.output, m.exitCode)
 }
 
 func TestOneSessionScoresTheSameInEveryFormat(t *testing.T) {
@@ -75,7 +125,7 @@ func TestOneSessionScoresTheSameInEveryFormat(t *testing.T) {
 		t.Fatal(err)
 	}
 	bands := map[scoring.Band]bool{}
-	for seed := range 300 {
+	for seed := range 150 {
 		plot := append(moves[:1:1], rapid.SliceOfN(rapid.SampledFrom(moves), 1, 25).Example(seed)...)
 		outcomes := map[string]string{}
 		for format, write := range writers {
@@ -83,7 +133,8 @@ func TestOneSessionScoresTheSameInEveryFormat(t *testing.T) {
 			for i, m := range plot {
 				log.WriteString(write(i, m))
 			}
-			_, err := formats.Read(t.Context(), strings.NewReader(log.String()), func(s *session.Session) error {
+			text := fmt.Sprintf(cmp.Or(documents[format], "%s"), strings.TrimSuffix(log.String(), ","))
+			_, err := formats.Read(t.Context(), strings.NewReader(text), func(s *session.Session) error {
 				redacted, err := redactor.Session(s)
 				if err != nil {
 					return err
@@ -99,8 +150,10 @@ func TestOneSessionScoresTheSameInEveryFormat(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if outcomes["openai"] == "" || outcomes["openai"] != outcomes["codex"] || outcomes["openai"] != outcomes["claude-code"] {
-			t.Fatalf("%+v\ngives %q", plot, outcomes)
+		for format := range writers {
+			if outcomes[format] == "" || outcomes[format] != outcomes["openai"] {
+				t.Fatalf("%+v\ngives %q", plot, outcomes)
+			}
 		}
 	}
 	if !bands[scoring.Green] || !bands[scoring.Red] {

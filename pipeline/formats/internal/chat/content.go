@@ -93,17 +93,16 @@ func (b *Block) VisibleText() string {
 // IsKnown reports whether the block is a part of a message, and not just any object.
 func (b *Block) IsKnown() bool {
 	switch b.Type {
-	case "tool_use", "tool_result", "thinking", "redacted_thinking", "reasoning",
-		"text", "input_text", "output_text", "refusal":
+	case "thinking", "redacted_thinking", "reasoning", "compaction", "text", "input_text", "output_text", "refusal":
 		return true
 	}
-	return b.binary().present
+	return strings.HasSuffix(b.Type, "tool_use") || strings.HasSuffix(b.Type, "tool_result") || b.binary().present
 }
 
 // binary goes by the block's type, since any block may have a source or data.
 func (b *Block) binary() blob {
 	switch b.Type {
-	case "image_url", "input_image":
+	case "image_url", "input_image", "computer_screenshot":
 		return b.ImageURL
 	case "input_audio":
 		return b.Audio

@@ -7,13 +7,13 @@ import (
 )
 
 const (
-	shapeDepth     = 3 // enough for [{"messages": [{"role": …}]}]
+	shapeDepth     = 4 // enough for {"request": {"body": {"messages": [{"role": …}]}}}
 	maxShapeString = 64
 	maxShapeList   = 4
 )
 
-// A Shape is the outline of a JSON value: its keys and short strings, and the
-// first elements of a list. A value that is cut off has the shape of its start.
+// A Shape is the outline of a JSON value: its keys, the start of its strings, and
+// the first elements of a list. A value that is cut off has the shape of its start.
 type Shape struct {
 	kind    jsontext.Kind
 	text    string
@@ -34,8 +34,11 @@ func (s Shape) Has(keys ...string) bool {
 // Field returns the shape under key, or an empty one.
 func (s Shape) Field(key string) Shape { return s.fields[key] }
 
-// Text returns the value where it is a short string.
+// Text returns the value where it is a string, or the start of a long one.
 func (s Shape) Text() string { return s.text }
+
+// IsNumber reports whether the value is a number.
+func (s Shape) IsNumber() bool { return s.kind == '0' }
 
 // IsList reports whether the value is an array.
 func (s Shape) IsList() bool { return s.kind == '[' }
@@ -67,10 +70,18 @@ func readShape(d *jsontext.Decoder, depth int) (Shape, error) {
 		return shape, err
 	}
 	value, err := d.ReadValue()
-	if err == nil && shape.kind == '"' && len(value) <= maxShapeString {
-		shape.text = Unquote(value)
+	if err == nil && shape.kind == '"' {
+		shape.text = startOf(value)
 	}
 	return shape, err
+}
+
+// startOf decodes a short string, and spells the start of a long one as JSON does.
+func startOf(value jsontext.Value) string {
+	if len(value) <= maxShapeString {
+		return Unquote(value)
+	}
+	return string(value[1:maxShapeString])
 }
 
 func (s *Shape) readFields(d *jsontext.Decoder, depth int) error {

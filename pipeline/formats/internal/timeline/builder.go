@@ -3,6 +3,7 @@
 package timeline
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/vitals/vitals/scoring/session"
@@ -27,6 +28,16 @@ func (b *Builder) Add(e session.Event) int {
 	return len(b.Events) - 1
 }
 
+// AddSystem appends a message of the system role: the system prompt at the
+// start, and a notice after it.
+func (b *Builder) AddSystem(text string) {
+	injected := session.Event{Kind: session.Injected, Text: text}
+	if len(b.Events) == 0 || b.Events[len(b.Events)-1].Purpose == session.SystemPrompt {
+		injected.Purpose = session.SystemPrompt
+	}
+	b.Add(injected)
+}
+
 // AnsweredBy records that model gave one answer.
 func (b *Builder) AnsweredBy(model string) {
 	if model == "" {
@@ -35,6 +46,13 @@ func (b *Builder) AnsweredBy(model string) {
 	b.answers[model]++
 	if b.answers[model] > b.answers[b.Model] {
 		b.Model = model
+	}
+}
+
+// AddCost adds to the session's cost. It ignores nil.
+func (b *Builder) AddCost(usd *float64) {
+	if usd != nil {
+		b.CostUSD = new(*usd + *cmp.Or(b.CostUSD, new(0.0)))
 	}
 }
 
