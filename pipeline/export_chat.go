@@ -132,5 +132,9 @@ func chatOf(events []session.Event) []chatMessage {
 func chatCallOf(e *session.Event) chatCall {
 	call := chatCall{ID: e.CallID, Type: "function"}
 	call.Function.Name, call.Function.Arguments = e.Tool, e.Arguments()
+	if e.Text != "" { // free text, such as a patch, where a trainer wants an object
+		wrapped := session.Event{Args: []session.Arg{{Name: "input", Value: e.Text}}}
+		call.Function.Arguments = wrapped.Arguments()
+	}
 	return call
 }

@@ -26,12 +26,12 @@ func TestDataSetPairsEachCallWithItsResult(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	u.scan(u.write("s.json", `[{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Look."},
-		{"role": "assistant", "content": "Yes.", "tool_calls": [{"id": "a", "name": "ls", "args": {"all": true}}, {"id": "lost", "name": "ls"}, {"id": "b", "name": "pwd"}]},
+		{"role": "assistant", "content": "Yes.", "tool_calls": [{"id": "a", "name": "ls", "args": {"all": true}}, {"id": "lost", "name": "ls"}, {"id": "b", "name": "pwd", "args": "-P"}]},
 		{"role": "tool", "tool_call_id": "b", "content": "/"}, {"role": "system", "content": "Hurry."}, {"role": "tool", "tool_call_id": "a", "content": "bin"},
 		{"role": "assistant", "content": "One folder."}, {"role": "user", "content": "Thanks."}]`))
 	u.run("export", "--format", "chat").prints(`"messages":[{"role":"system","content":"Be brief."},{"role":"user","content":"Look."},` +
 		`{"role":"assistant","content":"Yes.","tool_calls":[{"id":"a","type":"function","function":{"name":"ls","arguments":"{\"all\":true}"}},` +
-		`{"id":"b","type":"function","function":{"name":"pwd","arguments":"{}"}}]},` +
+		`{"id":"b","type":"function","function":{"name":"pwd","arguments":"{\"input\":\"-P\"}"}}]},` +
 		`{"role":"tool","content":"bin","tool_call_id":"a"},{"role":"tool","content":"/","tool_call_id":"b"},` +
 		`{"role":"user","content":"Hurry."},{"role":"assistant","content":"One folder."}]}`)
 	u.try("export", "--best", "3").exits(exitUsage).warns("add --format chat")
