@@ -162,6 +162,22 @@ func TestPulsesRatingsAreBoundToTheirSessionsOnce(t *testing.T) {
 	})
 }
 
+func TestRatingsInPisLogsAreBoundToTheSessionThatWasAnalysed(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	const entries = `{"type":"message","id":"1","parentId":null,"timestamp":"2026-03-01T09:00:01Z","message":{"role":"user","content":"Hello"}}
+{"type":"custom","id":"2","parentId":"1","customType":"pulse:analysis","data":{"sessionId":"origin","sourceEntryId":"1","timestamp":"2026-03-01T09:00:09Z","result":{"score":88}}}
+{"type":"custom","id":"3","parentId":"2","customType":"pulse:feedback","data":{"analysisEntryId":"1","kind":"no"}}
+{"type":"custom","id":"4","parentId":"3","customType":"pulse:feedback","data":{"analysisEntryId":"1","kind":"yes"}}
+`
+	for _, id := range []string{"origin", "fork"} {
+		u.write("pi/shop/"+id+".jsonl", `{"type":"session","version":3,"id":"`+id+`","timestamp":"2026-03-01T09:00:00Z","cwd":"/shop"}`+"\n"+entries)
+	}
+	u.try("import", "pi/shop/fork.jsonl").exits(exitFailed).warns("matched no session: origin")
+	u.run("import", "pi").prints("Recorded 1 rating from")
+	equal(t, []string{u.ratingsOf("origin"), u.ratingsOf("fork")}, []string{"yes", ""})
+}
+
 func TestImportSaysThatPulsesWeightsDoNotCarryOver(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
