@@ -74,6 +74,8 @@ func (r *Ratings) readFile(ctx context.Context, path string) error {
 	if head, _ := text.Peek(16); isDatabase(head) { // an error comes again with the reading
 		_ = file.Close() // closing any handle drops the process's locks on the file, so not later
 		err = r.readDatabase(ctx, path)
+	} else if bytes.HasPrefix(head, []byte("\x1f\x8b")) {
+		err = errors.New("ratings can't be read from a compressed file; unpack it first")
 	} else {
 		err = r.readPiLog(path, text)
 	}
