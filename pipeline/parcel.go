@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/pipeline/internal/tracefile"
 	"github.com/vitals/vitals/scoring/session"
 )
 
@@ -60,24 +60,5 @@ func openParcel(line []byte) (in parcel, err error) {
 	case err != nil || in.Session == nil || in.SeenAt.IsZero() || len(in.Origin) > maxLabelBytes || len(in.Rules) > maxLabelBytes:
 		return in, errors.New("not what \"vitals scan --to\" sends")
 	}
-	return in, checkSession(in.Session)
-}
-
-// checkSession holds a session that no reader made to what readers promise.
-func checkSession(s *session.Session) error {
-	if s.ID == "" || s.Agent == "" || len(s.Events) == 0 {
-		return errors.New("a session needs an id, an agent and events")
-	}
-	kinds := []session.Kind{
-		session.Human, session.Injected, session.Assistant, session.ToolCall, session.ToolResult,
-		session.Interrupt, session.ProviderError, session.Compaction,
-	}
-	ids := make(map[string]bool, len(s.Events))
-	for i, e := range s.Events {
-		if e.ID == "" || ids[e.ID] || !slices.Contains(kinds, e.Kind) {
-			return fmt.Errorf("event %d needs an id of its own and a known kind", i+1)
-		}
-		ids[e.ID] = true
-	}
-	return nil
+	return in, tracefile.CheckSession(in.Session)
 }

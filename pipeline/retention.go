@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -26,7 +27,8 @@ func (p *Pipeline) applyRetention(ctx context.Context) error {
 		return nil
 	}
 	batch := keys[:min(len(keys), sessionsPerForgetting)]
-	if _, err := p.store.Forget(ctx, batch); err != nil || len(batch) == len(keys) {
+	_, err = p.store.Forget(ctx, batch)
+	if err = errors.Join(err, RemoveForgottenTraces(ctx, p.store, p.settings)); err != nil || len(batch) == len(keys) {
 		return err
 	}
 	return river.JobSnooze(time.Second)

@@ -48,6 +48,7 @@ func (p *Pipeline) Start(ctx context.Context, log *slog.Logger, daily func(conte
 		"alerts":    {5 * time.Minute, p.checkAlerts},
 		"retention": {time.Hour, p.applyRetention},
 		"spans":     {time.Hour, p.sweepSpans},
+		"traces":    {5 * time.Minute, p.tendTraces},
 	}
 	river.AddWorker(p.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[choreArgs]) error {
 		if c, known := chores[job.Args.Name]; known {

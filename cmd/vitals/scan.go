@@ -113,7 +113,7 @@ func (a *app) scan(ctx context.Context, p *pipeline.Pipeline, in pipeline.Input)
 		a.out.Scan(report, overview)
 	}
 	// After the report, so that nobody waits for a judge to see it.
-	return cmp.Or(err, a.judgeIdle(ctx, p), failure)
+	return cmp.Or(err, a.judgeIdle(ctx, p), a.traceIdle(ctx, p), failure)
 }
 
 func (a *app) scanInput(paths []string) (pipeline.Input, error) {

@@ -50,6 +50,6 @@ func (a *app) follower(ctx context.Context, p *pipeline.Pipeline, in pipeline.In
 			return err
 		}
 		judgedAt = time.Now()
-		return a.judgeIdle(ctx, p)
+		return errors.Join(a.judgeIdle(ctx, p), a.traceIdle(ctx, p))
 	}
 }

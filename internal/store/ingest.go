@@ -38,6 +38,9 @@ type Provenance struct {
 
 // Prepare compresses a session.
 func Prepare(redacted *redact.Session, from Provenance) (*Incoming, error) {
+	if redacted.Content().Agent == scored.ReplayAgent {
+		return nil, ErrReplay
+	}
 	body, err := pack(redacted)
 	if err != nil {
 		return nil, fmt.Errorf("compress the transcript: %w", err)

@@ -120,7 +120,24 @@ func (e Env) work(ctx context.Context, taken map[string]Request, pause func(cont
 			return err
 		}
 	}
-	return nil
+	return scorer.trace(ctx, taken)
+}
+
+// trace comes last, when the subagents' logs have been read too.
+func (s *Scorer) trace(ctx context.Context, taken map[string]Request) error {
+	for _, request := range taken {
+		if !request.Ended || !s.Settings.Trace.Auto {
+			continue
+		}
+		found, err := s.Find(ctx, request.Host, request.Session)
+		if err == nil {
+			err = s.Pipeline.TraceEnded(ctx, found.Key)
+		}
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
+	}
+	return s.Pipeline.TraceIdle(ctx)
 }
 
 func (s *Scorer) serve(ctx context.Context, request Request) error {

@@ -30,6 +30,8 @@ type Request struct {
 	// Session, if set, is the id of a running session of the host in that log.
 	// Once it is scored, nudge.Take has any advice for it.
 	Session string `json:"session,omitzero"`
+	// Ended says that Session is over.
+	Ended bool `json:"ended,omitzero"`
 }
 
 func (e Env) pending(name string) string { return filepath.Join(e.Root, "pending", name) }

@@ -81,7 +81,7 @@ func (a *agent) handOff(call hosts.Call, e event) error {
 		requests[i] = hosts.Request{Host: a.name, Log: log}
 	}
 	if e.SubagentID == "" {
-		requests[0].Session = e.SessionID
+		requests[0].Session, requests[0].Ended = e.SessionID, e.Name == sessionEnd
 	}
 	return call.HandOff(requests...)
 }

@@ -17,18 +17,26 @@ import (
 // This file has what the hooks start, and nobody waits for.
 
 func (c *call) turn(ctx context.Context) error {
-	if err := c.finalize(ctx); err != nil {
+	if _, err := c.scoreKnown(ctx); err != nil {
 		return err
 	}
 	return c.advise(ctx)
 }
 
 func (c *call) finalize(ctx context.Context) error {
-	key, err := c.score(ctx)
-	if key == "" && err == nil {
+	key, err := c.scoreKnown(ctx)
+	if key == "" || err != nil {
+		return err
+	}
+	return c.scorer.Pipeline.TraceEnded(ctx, key)
+}
+
+// scoreKnown is score for a session that should be known.
+func (c *call) scoreKnown(ctx context.Context) (key string, err error) {
+	if key, err = c.score(ctx); key == "" && err == nil {
 		c.Log(agent, fmt.Errorf("session %q is unknown in %s, or was forgotten; nothing was done", c.SessionID, c.Home))
 	}
-	return err
+	return key, err
 }
 
 // score stores the session as it stands, and returns its key, or "" if it is unknown.
@@ -79,7 +87,7 @@ func (c *call) sweep(ctx context.Context) (failures error) {
 	for _, path := range c.databases() {
 		failures = errors.Join(failures, c.sweepAlone(ctx, path))
 	}
-	return failures
+	return errors.Join(failures, c.scorer.Pipeline.TraceIdle(ctx))
 }
 
 // sweepAlone keeps a burst of short runs from each reading a long history.
