@@ -3,11 +3,11 @@ package copilotcli
 import (
 	"cmp"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
+	"github.com/vitals/vitals/pipeline/formats/internal/outcome"
 	"github.com/vitals/vitals/pipeline/formats/internal/timeline"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -93,9 +93,7 @@ func (t *thread) readShell(result *session.Event, code string) {
 			delete(t.shells, t.shellOf(result.CallID))
 		}
 	}
-	if number, err := strconv.Atoi(code); err == nil {
-		if result.ExitCode = &number; number != 0 {
-			result.Outcome = session.Failed
-		}
+	if result.ExitCode = outcome.Code(code); result.ExitCode != nil && *result.ExitCode != 0 {
+		result.Outcome = session.Failed
 	}
 }

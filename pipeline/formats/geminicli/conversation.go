@@ -3,7 +3,6 @@ package geminicli
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/timeline"
 	"github.com/vitals/vitals/scoring/session"
@@ -23,9 +22,10 @@ type conversation struct {
 	// calls says of each call, by its id, whether it has its result.
 	calls map[string]bool
 
-	// A compression writes the prompts that it keeps once more, under new ids.
-	prompts      map[string]bool
-	compressedAt time.Time
+	// A compression can write the prompts that it keeps once more, under new ids.
+	// A repeat is held until it is answered, which a copy never is.
+	prompts map[string]bool
+	held    *message
 	// compressed holds from a compression to the next answer.
 	compressed bool
 }
@@ -65,13 +65,24 @@ func (c *conversation) update(h *header, rewritten bool) {
 }
 
 func (c *conversation) addMessage(m *message, rewritten bool) {
-	first, known := len(c.Events), c.seen[m.ID] && m.ID != ""
+	known := c.seen[m.ID] && m.ID != ""
+	if held := c.held; held != nil && !known {
+		if c.held = nil; m.isFromModel() || m.Type == "error" {
+			c.compressed = false
+			c.addMessage(held, false)
+		}
+	}
+	first := len(c.Events)
 	switch m.Type {
 	case "gemini":
 		c.addAnswer(m)
 	case "user":
-		justCompressed := c.compressed && m.Time.At.Sub(c.compressedAt) < time.Second
-		if isCopy := (rewritten || justCompressed) && c.prompts[m.Content.text()]; !known && !isCopy {
+		switch repeats := c.prompts[m.Content.text()]; {
+		case known, repeats && rewritten:
+		case repeats && c.compressed && m.Content.text() != "":
+			c.held = new(*m)
+			return
+		default:
 			c.addUser(m)
 		}
 	case "info", "warning", "error":
@@ -89,8 +100,7 @@ func (c *conversation) addMessage(m *message, rewritten bool) {
 }
 
 func (c *conversation) addAnswer(m *message) {
-	// With no trace of a model, it is history that the host wrote back.
-	if m.Model == "" && m.Tokens == (tokens{}) && len(m.ToolCalls) == 0 && (c.Model != "" || c.compressed) {
+	if !m.isFromModel() && (c.Model != "" || c.compressed) {
 		return
 	}
 	key := cmp.Or(m.ID, m.Time.At.String())
@@ -111,7 +121,7 @@ func (c *conversation) addNotice(m *message) {
 	switch {
 	case notice.Text == "" && len(notice.Attachments) == 0:
 		if m.Type == "info" { // the screen shows a compression by an item that has no text
-			c.compress(m.Time.At)
+			c.compress()
 		}
 		return
 	case notice.Text == "Request cancelled.":
@@ -126,11 +136,11 @@ func (c *conversation) addNotice(m *message) {
 	c.Add(notice)
 }
 
-func (c *conversation) compress(at time.Time) {
+func (c *conversation) compress() {
 	if !c.compressed {
 		c.Add(session.Event{Kind: session.Compaction})
 	}
-	c.compressed, c.compressedAt = true, at
+	c.compressed = true
 }
 
 // addSaved reads a saved chat, which has no ids, times or tokens.

@@ -90,8 +90,8 @@ func TestHistoryThatACompressionKeepsIsNotReadAgain(t *testing.T) {
 	const snapshot = "<state_snapshot>So far</state_snapshot>"
 	s := logtest.Session(t, Format, opening, said("a", "user", "Go on"), answer("b", "Done", ""),
 		said("c", "user", snapshot), said("d", "gemini", "Got it."), said("e", "user", "Go on"), said("f", "gemini", "Done"), said("g", "info", ""),
-		said("h", "user", "Next"), answer("i", "Done", ""), said("j", "user", "Go on"))
-	logtest.Events(t, s, "human: Go on", "assistant: Done", "compaction:", "injected summary: "+snapshot, "human: Next", "assistant: Done", "human: Go on")
+		said("h", "user", "Go on"), answer("i", "Done", ""), said("j", "user", "Go on"))
+	logtest.Events(t, s, "human: Go on", "assistant: Done", "compaction:", "injected summary: "+snapshot, "human: Go on", "assistant: Done", "human: Go on")
 }
 
 func TestPlaceGivesTheParentAndTheProject(t *testing.T) {

@@ -31,7 +31,7 @@ func (c *conversation) addUser(m *message) {
 	case holdsResults, chat.HasAnyPrefix(prompt.Text, injectedOpenings...):
 		c.Dir = cmp.Or(c.Dir, workspaceIn(prompt.Text))
 	case isSnapshot(prompt.Text):
-		c.compress(m.Time.At)
+		c.compress()
 		prompt.Purpose = session.Summary
 	case c.isSubagent:
 		if c.FirstRequest() == nil { // the rest are the host's warnings

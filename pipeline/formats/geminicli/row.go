@@ -61,6 +61,11 @@ type message struct {
 	ToolCalls toolCalls `json:"toolCalls"`
 }
 
+// isFromModel tells an answer from history that the host wrote back.
+func (m *message) isFromModel() bool {
+	return m.Model != "" || m.Tokens != tokens{} || len(m.ToolCalls) > 0
+}
+
 type tokens struct {
 	Input    int64 `json:"input"` // with the cached ones
 	Cached   int64 `json:"cached"`

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
+	"github.com/vitals/vitals/pipeline/formats/internal/outcome"
 	"github.com/vitals/vitals/pipeline/formats/internal/timeline"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -111,9 +112,7 @@ func readShell(result *session.Event) {
 	lastField("Process Group PGID: ")
 	lastField("Background PIDs: ")
 	signal := lastField("Signal: ")
-	if code, err := strconv.Atoi(lastField("Exit Code: ")); err == nil {
-		result.ExitCode = &code
-	}
+	result.ExitCode = outcome.Code(lastField("Exit Code: "))
 	if (result.ExitCode != nil && *result.ExitCode != 0) || !slices.Contains([]string{"", "0", "(none)"}, signal) {
 		result.Outcome = session.Failed
 	}

@@ -1,9 +1,9 @@
 package opencode
 
 import (
-	"strconv"
 	"strings"
 
+	"github.com/vitals/vitals/pipeline/formats/internal/outcome"
 	"github.com/vitals/vitals/pipeline/formats/internal/timeline"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -47,9 +47,7 @@ func readOutput(result *session.Event, p *part) {
 	for i := range p.State.Attachments {
 		result.Attachments = append(result.Attachments, p.State.Attachments[i].attachment())
 	}
-	if code, err := strconv.Atoi(string(p.State.Metadata.Exit)); err == nil {
-		result.ExitCode = &code
-	}
+	result.ExitCode = outcome.Code(string(p.State.Metadata.Exit))
 	var note string // on why a command has no code
 	if p.Tool == "bash" && result.ExitCode == nil {
 		note = result.Text[max(len(result.Text)-maxNoteBytes, 0):]

@@ -60,7 +60,7 @@ func TestOutcomes(t *testing.T) {
 		{"begun\n\nCommand aborted", `"isError":true`, "interrupted: begun\n\nCommand aborted"},
 		{"Skipped due to queued user message.", `"isError":true`, "interrupted: Skipped due to queued user message."},
 		{"Blocked by user", `"isError":true`, "rejected: Blocked by user"},
-		{"no\n\n(Command exited with code 3)", `"details":{"status":"completed","exitCode":3}`, "failed 3: no"},
+		{"no\n\n(Command exited with code 3)", `"details":{"status":"completed","exitCode":3.0}`, "failed 3: no"},
 		{"no", `"details":{"status":"error"}`, "failed: no"},
 		{"page", `"details":{"status":200}`, "ok: page"},
 	} {
