@@ -139,6 +139,7 @@ func TestBadFileGetsAClearError(t *testing.T) {
 		"line 4: an event with an id":  replaced(t, text, `"kind":"human"`, `"kind":"ghost"`),
 		"an id of its own":             replaced(t, text, strings.Split(text, "\n")[3], secondEvent),
 		"the trace is cut short":       replaced(t, text, `"events":6`, `"events":9000000000000000000`),
+		"2 million lines and list":     replaced(t, text, `"findings":[`, `"findings":[`+strings.Repeat("{},", 2_000_000)),
 		"compressed data is cut short": gzipped(t, text)[:300],
 	} {
 		v := verify(bad)

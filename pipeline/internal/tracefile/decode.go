@@ -47,6 +47,9 @@ func Decode(text []byte) (*Content, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !fits(text) {
+		return nil, ErrTooLarge
+	}
 	var about aboutLine
 	if err := d.next(&about); err != nil {
 		return nil, err

@@ -25,13 +25,12 @@ func Encode(c *Content) (text []byte, hash string, err error) {
 		if err := encodePart(lines, part); err != nil {
 			return nil, "", fmt.Errorf("session %s: %w", part.Session.ID, err)
 		}
-		if out.Len() > MaxBytes {
-			return nil, "", ErrTooLarge
-		}
 	}
 	text = out.Bytes()
 	hash = hashOf(text[room:])
-	copy(text, head(hash))
+	if copy(text, head(hash)); !fits(text) {
+		return nil, "", ErrTooLarge
+	}
 	return text, hash, nil
 }
 

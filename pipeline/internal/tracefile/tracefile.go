@@ -17,13 +17,7 @@ const (
 	Mark = "vitals_trace"
 	// version changes only when an older reader would misread a trace.
 	version = 1
-
-	// MaxBytes bounds a trace's text, and so the memory that loading one takes.
-	MaxBytes = 256 << 20
 )
-
-// ErrTooLarge refuses a trace, in writing as in reading.
-var ErrTooLarge = fmt.Errorf("larger than a trace's limit of %d MiB", MaxBytes>>20)
 
 // Content is all that a trace's hash covers.
 type Content struct {
