@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
+	"github.com/vitals/vitals/pipeline/formats/internal/skim"
 	"github.com/vitals/vitals/scoring/session"
 )
 
@@ -44,7 +45,7 @@ type Block struct {
 
 // maxContentDepth is well past a result's blocks inside a list of conversations.
 // A lenient pass reads each level anew, so deeper content would cost its square.
-const maxContentDepth = 12
+const maxContentDepth = skim.MaxDepth
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
 func (c *Content) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
@@ -52,19 +53,43 @@ func (c *Content) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
 	case kind == 'n', d.StackDepth() > maxContentDepth:
 		return d.SkipValue()
 	case kind == '[':
-		*c, err = logfile.Objects(d, func(b *Block) bool { return b.Type != "" || b.Text != "" })
+		*c, err = logfile.Objects(d, (*Block).isSomething)
 		return err
 	}
 	value, err := d.ReadValue()
-	switch {
-	case err != nil:
-	case value.Kind() == '"':
-		*c = Plain(logfile.Unquote(value))
-	default: // a tool's result, left as an object or a number
-		*c = Plain(logfile.Compact(value))
+	if err == nil {
+		*c = contentOf(value)
 	}
 	return err
 }
+
+// Skim implements skim.Skimmer.
+func (c *Content) Skim(s *skim.Scanner) {
+	switch s.Peek() {
+	case 'n':
+		s.Skip()
+	case '[':
+		*c = Content{}
+		s.Elements(func() {
+			*c = append(*c, Block{})
+			block := &(*c)[len(*c)-1]
+			if s.Decode(block); !block.isSomething() {
+				s.GiveUp()
+			}
+		})
+	default:
+		*c = contentOf(s.Value())
+	}
+}
+
+func contentOf(value jsontext.Value) Content {
+	if value.Kind() == '"' {
+		return Plain(logfile.Unquote(value))
+	}
+	return Plain(logfile.Compact(value)) // a tool's result, left as an object or a number
+}
+
+func (b *Block) isSomething() bool { return b.Type != "" || b.Text != "" }
 
 // Plain returns content that is only text.
 func Plain(text string) Content {

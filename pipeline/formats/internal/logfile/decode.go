@@ -9,6 +9,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
+
+	"github.com/vitals/vitals/pipeline/formats/internal/skim"
 )
 
 var (
@@ -32,6 +34,15 @@ func Unmarshal[T any](data []byte, v *T) error {
 	*v = *new(T)
 	_ = json.Unmarshal(data, v, lenientOptions) // names the fields that it left empty
 	return nil
+}
+
+// decodeRow is Unmarshal for an empty v, by the faster way where that will do.
+func decodeRow[T any](data []byte, v *T) error {
+	if skim.Into(data, v, decodeOptions) {
+		return nil
+	}
+	*v = *new(T)
+	return Unmarshal(data, v)
 }
 
 // ignored takes any well-formed value.

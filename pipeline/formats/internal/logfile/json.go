@@ -3,16 +3,17 @@ package logfile
 import (
 	"bytes"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/vitals/vitals/pipeline/formats/internal/skim"
 )
 
 // Unquote decodes a JSON string that is known to be well formed. The result is
 // valid UTF-8 with no NUL.
 func Unquote(value []byte) string {
-	if bytes.IndexByte(value, '\\') < 0 && utf8.Valid(value) {
-		return string(value[1 : len(value)-1])
+	if text, ok := skim.Unquote(value); ok {
+		return text
 	}
 	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(value)), value) // an error only reports what it replaced
 	return strings.ReplaceAll(string(text), "\x00", "")
@@ -73,12 +74,18 @@ type Text string
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
 func (t *Text) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	value, err := d.ReadValue()
-	switch {
-	case err != nil:
-	case value.Kind() == '"':
+	t.set(value)
+	return err
+}
+
+// Skim implements skim.Skimmer.
+func (t *Text) Skim(s *skim.Scanner) { t.set(s.Value()) }
+
+func (t *Text) set(value jsontext.Value) {
+	switch value.Kind() {
+	case '"':
 		*t = Text(Unquote(value))
-	case value.Kind() == '0':
+	case '0':
 		*t = Text(value)
 	}
-	return err
 }

@@ -105,7 +105,7 @@ func Rows[T any](l *Log) iter.Seq[*T] {
 				l.Skip()
 				continue
 			}
-			err := Unmarshal(l.current.data, &row)
+			err := decodeRow(l.current.data, &row)
 			for err != nil && (l.splitJoined() || l.current.repair()) {
 				row = zero
 				err = Unmarshal(l.current.data, &row)

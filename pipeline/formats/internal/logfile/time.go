@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/vitals/vitals/pipeline/formats/internal/skim"
 )
 
 // Time is an ISO 8601 time or a Unix time. One with no zone is local, and
@@ -18,6 +20,13 @@ func (t *Time) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	err := text.UnmarshalJSONFrom(d)
 	t.At = parseTime(string(text))
 	return err
+}
+
+// Skim implements skim.Skimmer.
+func (t *Time) Skim(s *skim.Scanner) {
+	var text Text
+	text.Skim(s)
+	t.At = parseTime(string(text))
 }
 
 var timeLayouts = []string{
