@@ -22,7 +22,7 @@ const (
 //	_      is up to four other words
 //	^ $    are the start and the end of a clause
 type Phrases struct {
-	index func() map[string][]pattern // by first word; built on first use
+	index func() *index // built on first use
 }
 
 type pattern struct {
@@ -37,21 +37,21 @@ type step struct {
 
 // NewPhrases returns the set of the patterns in source.
 func NewPhrases(source string) *Phrases {
-	return &Phrases{index: sync.OnceValue(func() map[string][]pattern {
-		index := map[string][]pattern{}
+	return &Phrases{index: sync.OnceValue(func() *index {
+		x := &index{patterns: map[string][]pattern{}}
 		for _, text := range strings.FieldsFunc(source, func(r rune) bool { return r == ';' || r == '\n' }) {
 			p := compile(text)
 			if len(p.steps) == 0 {
 				continue
 			}
 			for _, word := range p.steps[0].words {
-				index[word] = append(index[word], p)
+				x.add(word, p)
 			}
 			for _, stem := range p.steps[0].stems {
-				index[stemKey(stem)] = append(index[stemKey(stem)], p)
+				x.add(stemKey(stem), p)
 			}
 		}
-		return index
+		return x
 	})}
 }
 
@@ -121,14 +121,16 @@ func (p *pattern) end(s *Sentence, steps []step, i int) int {
 
 // find returns the first match that begins at or after word from.
 func (ps *Phrases) find(s *Sentence, from int) (start, end int, ok bool) {
-	index := ps.index()
+	x := ps.index()
 	for i := from; i < len(s.Words); i++ {
 		word := s.Words[i]
 		key := stemKey(word)
 		if isCount(word) {
 			key = "#"
+		} else if !x.mayOpen(key) {
+			continue
 		}
-		for _, patterns := range [2][]pattern{index[word], index[key]} {
+		for _, patterns := range [2][]pattern{x.patterns[word], x.patterns[key]} {
 			for j := range patterns {
 				p := &patterns[j]
 				if p.atStart && i > 0 && !s.endsClause[i-1] {

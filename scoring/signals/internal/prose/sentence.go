@@ -26,7 +26,9 @@ type Text []Sentence
 
 // Parse splits text into sentences. It leaves out fenced code.
 func Parse(text string) Text {
-	var p parser
+	const bytesPerWord = 6
+	words := min(len(text)/bytesPerWord+1, 2048) // a guess, which saves growing the lists
+	p := parser{words: make([]string, 0, words), endsClause: make([]bool, 0, words)}
 	inCode := false
 	for line := range strings.Lines(text) {
 		if strings.Count(line, "```")%2 == 1 {
@@ -49,8 +51,7 @@ type parser struct {
 func (p *parser) parseLine(line string) {
 	sentenceStart, wordStart := 0, -1
 	for i, r := range line {
-		next := i + utf8.RuneLen(r)
-		if isWordPart(r) && !standsAlone(r) || wordStart >= 0 && isApostrophe(r) {
+		if 'a' <= r && r <= 'z' || isWordPart(r) && !standsAlone(r) || wordStart >= 0 && isApostrophe(r) {
 			if wordStart < 0 {
 				wordStart = i
 			}
@@ -60,7 +61,7 @@ func (p *parser) parseLine(line string) {
 			p.addWord(line[wordStart:i])
 			wordStart = -1
 		}
-		switch {
+		switch next := i + utf8.RuneLen(r); {
 		case r == ' ':
 		case standsAlone(r):
 			p.addWord(line[i:next])
@@ -122,9 +123,14 @@ func endsSentence(r rune, rest string) bool {
 }
 
 func fold(word string) string {
-	plain := true
-	for i := range len(word) {
-		plain = plain && word[i] < utf8.RuneSelf && word[i] != '\''
+	plain, lower := true, true
+	for _, c := range []byte(word) {
+		if c < 'a' || c > 'z' {
+			plain, lower = plain && c < utf8.RuneSelf && c != '\'', false
+		}
+	}
+	if lower {
+		return word
 	}
 	word = strings.ToLower(word)
 	if first, _ := utf8.DecodeRuneInString(word); plain || standsAlone(first) {

@@ -58,7 +58,11 @@ func stem(word string) string {
 // Runs returns each run of three words, or the one run of a shorter sentence.
 func (t Text) Runs() Bag {
 	const run, prime = 3, 1099511628211
-	var bag Bag
+	words := 0
+	for _, sentence := range t {
+		words += len(sentence.Words)
+	}
+	bag := make(Bag, 0, words)
 	for _, sentence := range t {
 		var first, second uint64
 		for i, word := range sentence.Words {

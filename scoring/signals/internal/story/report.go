@@ -23,9 +23,9 @@ type Report struct {
 
 var (
 	// The closing lines of pytest, jest, mocha, cargo, go, unittest, RSpec, JUnit, TAP and dotnet.
-	summaryLine = regexp.MustCompile(`^(?:=+ )?(?:Tests?:?\s+)?\d+ (?:passed|failed|passing|failing|errors?\b.* in \d)|^test result: |^Tests run: \d` +
-		`|^(?:ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\)|\[\w+ failed\])|^FAIL$|^FAILED \((?:failures|errors)|^Ran \d+ tests? in|^\d+ (?:examples?|tests?|runs?), .*\d+ failure` +
-		`|^[#ℹ] (?:pass|fail) \d|^(?:Failed|Passed)! +- Failed:|^FAILURES!|^\d+% tests passed, \d|^\d+ (?:of \d+ )?(?:tests?|specs?|checks?) (?:failed|passed)|^\[ +(?:PASSED|FAILED) +\] \d+ test|^OK \(\d+ tests?|^Executed \d+ tests?, with`)
+	summaryLine = regexp.MustCompile(`^(?:(?:=+ )?(?:Tests?:?\s+)?\d+ (?:passed|failed|passing|failing|errors?\b.* in \d)|test result: |Tests run: \d` +
+		`|(?:ok|FAIL)\s+\S+\s+(?:[\d.]+s|\(cached\)|\[\w+ failed\])|FAIL$|FAILED \((?:failures|errors)|Ran \d+ tests? in|\d+ (?:examples?|tests?|runs?), .*\d+ failure` +
+		`|[#ℹ] (?:pass|fail) \d|(?:Failed|Passed)! +- Failed:|FAILURES!|\d+% tests passed, \d|\d+ (?:of \d+ )?(?:tests?|specs?|checks?) (?:failed|passed)|\[ +(?:PASSED|FAILED) +\] \d+ test|OK \(\d+ tests?|Executed \d+ tests?, with)`)
 	failedCount = regexp.MustCompile(`(?:^|[ ,;])[1-9]\d* (?:of \d+ )?(?:tests? |specs? |checks? )?(?:failed|failing|failures?|errors?)\b|(?:Failures|Errors|Failed): +[1-9]|^[#ℹ] fail [1-9]|^FAIL|: FAILED|^\[ +FAILED`)
 	failureLine = regexp.MustCompile(`^(?:--- FAIL|FAIL(?:ED)?\b|ERROR: \w+ \(|not ok \d|[✗✕×●] \S|test \S+ \.\.\. FAILED|panic: |error(?:\[\w+\])?: |npm (?:ERR!|error) ` +
 		`|make(?:\[\d+\])?: \*\*\*|(?:\[\w+\] )?BUILD FAIL|Build FAILED|Failed to compile|Found [1-9]\d* errors?|\S+\.go:\d+:\d+: |\S+: (?:fatal )?error\b|\S+(?: -)? error TS\d+)`)
