@@ -63,7 +63,7 @@ func (p *Pipeline) SweepHermes(ctx context.Context, path string) (report ScanRep
 	mark, _ := strconv.ParseInt(strings.TrimSuffix(stamps[db.markID], db.markSuffix), 10, 64)
 
 	batch := ingestBatch{pipeline: p, report: &report}
-	mark, readErr := hermes.ReadSince(ctx, path, mark, db.into(func(in *store.Incoming) error { return batch.add(ctx, in) }))
+	mark, readErr := hermes.ReadSince(ctx, path, mark, db.into(func(in *store.Incoming) error { return batch.add(ctx, prepared{Incoming: in}) }))
 	if readErr == nil {
 		if err := batch.stamp(ctx, db.markID, fmt.Sprint(mark, db.markSuffix)); err != nil {
 			return report, err

@@ -14,6 +14,9 @@ import (
 const (
 	maxBatchBytes  = 2 << 20 // compressed
 	maxBatchStamps = 1000
+	// A commit and a job cost as much as dozens of small sessions, so a scan's
+	// batches grow to this. On PostgreSQL each session of a batch takes a lock.
+	maxBatchSessions = 400
 )
 
 // An ingestBatch gathers sessions, to commit them together with their score
@@ -24,14 +27,22 @@ type ingestBatch struct {
 	onStored func(key string)
 
 	sessions []*store.Incoming
+	observed []*observed // of each session, or nil
 	bytes    int
+	flushed  int // sessions
 	stamps   map[string]string
 	unknown  map[string][]store.UnknownType // by log id, like stamps
 }
 
-func (b *ingestBatch) add(ctx context.Context, session *store.Incoming) error {
-	b.sessions, b.bytes = append(b.sessions, session), b.bytes+session.Size()
-	if len(b.sessions) < sessionsPerJob && b.bytes < maxBatchBytes {
+// A prepared is a session that is ready for the store, and perhaps half scored.
+type prepared struct {
+	*store.Incoming
+	observed *observed
+}
+
+func (b *ingestBatch) add(ctx context.Context, session prepared) error {
+	b.sessions, b.observed, b.bytes = append(b.sessions, session.Incoming), append(b.observed, session.observed), b.bytes+session.Size()
+	if len(b.sessions) < min(max(b.flushed, sessionsPerJob), maxBatchSessions) && b.bytes < maxBatchBytes {
 		return nil
 	}
 	return b.flush(ctx)
@@ -66,7 +77,11 @@ func (b *ingestBatch) flush(ctx context.Context) error {
 	p := b.pipeline
 	var saved []store.Saved
 	err := p.store.InTx(ctx, func(tx *sql.Tx) (err error) {
-		if saved, err = p.ingest(ctx, tx, b.sessions); err != nil {
+		if saved, err = p.store.Save(ctx, tx, b.sessions); err != nil {
+			return err
+		}
+		b.handOver(saved)
+		if err := p.enqueueScoreJob(ctx, tx, keysToScore(saved)); err != nil {
 			return err
 		}
 		if err := p.store.SaveLogStamps(ctx, tx, b.stamps); err != nil {
@@ -77,7 +92,8 @@ func (b *ingestBatch) flush(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("store sessions: %w", err)
 	}
-	b.sessions, b.bytes, b.stamps, b.unknown = nil, 0, nil, nil
+	b.flushed += len(b.sessions)
+	b.sessions, b.observed, b.bytes, b.stamps, b.unknown = nil, nil, 0, nil, nil
 
 	before := *b.report
 	for _, session := range saved {
@@ -102,17 +118,31 @@ func (b *ingestBatch) flush(ctx context.Context) error {
 	return p.queue.Start(ctx) // to score while the reading goes on
 }
 
+// handOver comes before the commit, since the job can start right after that.
+func (b *ingestBatch) handOver(saved []store.Saved) {
+	byKey := make(map[string]*observed, len(saved))
+	for i, session := range saved {
+		if session.Change.NeedsScore() {
+			byKey[session.Key] = b.observed[i]
+		}
+	}
+	b.pipeline.observed.keep(byKey)
+}
+
 // ingest saves sessions and queues the scoring of those that changed.
 func (p *Pipeline) ingest(ctx context.Context, tx *sql.Tx, sessions []*store.Incoming) ([]store.Saved, error) {
 	saved, err := p.store.Save(ctx, tx, sessions)
 	if err != nil {
 		return nil, err
 	}
-	var keys []string
+	return saved, p.enqueueScores(ctx, tx, keysToScore(saved))
+}
+
+func keysToScore(saved []store.Saved) (keys []string) {
 	for _, session := range saved {
 		if session.Change.NeedsScore() {
 			keys = append(keys, session.Key)
 		}
 	}
-	return saved, p.enqueueScores(ctx, tx, keys)
+	return keys
 }

@@ -33,6 +33,7 @@ type Pipeline struct {
 	health   endpointHealth
 	commits  *together.Group[*store.Incoming, store.Saved]
 	onAccept func(Intake)
+	observed observations
 }
 
 // New returns a pipeline. Its workers start when there is work.

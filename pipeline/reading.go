@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"runtime"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/vitals/vitals/pipeline/formats"
 	"github.com/vitals/vitals/pipeline/internal/discover"
 	"github.com/vitals/vitals/scoring/redact"
@@ -30,11 +32,18 @@ type reading[T any] struct {
 	doneBytes, totalBytes int64
 }
 
-// The readers run this far ahead of the file whose turn it is, which bounds memory.
+// The readers run this far ahead of the file whose turn it is, which bounds
+// memory: 32 large files, or enough small ones to keep busy during a commit.
 const (
-	filesAhead    = 32
+	filesAhead    = 512
 	sessionsAhead = 8
 )
+
+// weightOf says for how many small files a file counts.
+func weightOf(file discover.File) int64 {
+	const smallBytes, most = 64 << 10, filesAhead / 32
+	return min(1+file.Size/smallBytes, most)
+}
 
 type fileWork[T any] struct {
 	file   discover.File
@@ -50,7 +59,8 @@ func (r *reading[T]) run(ctx context.Context, files []discover.File) error {
 	defer cancel()
 
 	inOrder := make(chan *fileWork[T], filesAhead)
-	go r.start(ctx, files, inOrder)
+	ahead := semaphore.NewWeighted(filesAhead)
+	go r.start(ctx, files, ahead, inOrder)
 
 	for _, file := range files {
 		r.totalBytes += file.Size
@@ -59,6 +69,7 @@ func (r *reading[T]) run(ctx context.Context, files []discover.File) error {
 		if err := r.collect(ctx, work); err != nil {
 			return err
 		}
+		ahead.Release(weightOf(work.file))
 		r.advance(work.file.Size)
 	}
 	return ctx.Err()
@@ -70,19 +81,25 @@ func (r *reading[T]) advance(bytes int64) {
 	}
 }
 
-func (r *reading[T]) start(ctx context.Context, files []discover.File, inOrder chan<- *fileWork[T]) {
+func (r *reading[T]) start(ctx context.Context, files []discover.File, ahead *semaphore.Weighted, inOrder chan<- *fileWork[T]) {
 	defer close(inOrder)
-	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	toRead := make(chan *fileWork[T], filesAhead)
+	defer close(toRead)
+	for range min(runtime.GOMAXPROCS(0), len(files)) {
+		go func() {
+			for work := range toRead {
+				if work.err = ctx.Err(); work.err == nil {
+					work.report, work.err = r.read(ctx, work)
+				}
+				close(work.values)
+			}
+		}()
+	}
 	for _, file := range files {
 		work := &fileWork[T]{file: file, values: make(chan T, sessionsAhead)}
-		if send(ctx, cores, struct{}{}) != nil || send(ctx, inOrder, work) != nil {
+		if ahead.Acquire(ctx, weightOf(file)) != nil || send(ctx, inOrder, work) != nil || send(ctx, toRead, work) != nil {
 			return
 		}
-		go func() {
-			work.report, work.err = r.read(ctx, work)
-			close(work.values)
-			<-cores
-		}()
 	}
 }
 

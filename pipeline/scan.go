@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 
-	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/pipeline/formats"
 	"github.com/vitals/vitals/pipeline/internal/discover"
 )
@@ -35,9 +34,9 @@ func (p *Pipeline) Scan(ctx context.Context, in Input) (ScanReport, error) {
 	}
 
 	batch := ingestBatch{pipeline: p, report: &report, onStored: in.OnStored}
-	r := reading[*store.Incoming]{
-		Input: &in, redactor: p.redactor, logs: &report.Logs, converter: stamps.preparer,
-		take:    func(session *store.Incoming) error { return batch.add(ctx, session) },
+	r := reading[prepared]{
+		Input: &in, redactor: p.redactor, logs: &report.Logs, converter: stamps.observer,
+		take:    func(session prepared) error { return batch.add(ctx, session) },
 		unknown: func(file discover.File, found formats.Report) { batch.noteUnknown(stamps.id(file), found) },
 		finished: func(file discover.File, known bool) error {
 			if file.RealPath == "" {

@@ -46,10 +46,14 @@ func (w *scoreWorker) Work(ctx context.Context, job *river.Job[scoreArgs]) error
 	if err != nil {
 		return err
 	}
+	heads, err := w.pipeline.store.Heads(ctx, job.Args.Sessions)
+	if err != nil {
+		return err
+	}
 	var runs []store.NewRun
 	var failures []error
-	for _, key := range job.Args.Sessions { // before the transaction: SQLite has one writer
-		scored, err := w.pipeline.score(ctx, key, weights)
+	for _, head := range heads { // before the transaction: SQLite has one writer
+		scored, err := w.pipeline.score(ctx, head, weights)
 		if err == nil {
 			runs = append(runs, scored...)
 		} else if !errors.Is(err, store.ErrNotFound) {
@@ -66,9 +70,12 @@ func (w *scoreWorker) Work(ctx context.Context, job *river.Job[scoreArgs]) error
 }
 
 // score also weighs a stored verdict again, which takes no call to the judge.
-func (p *Pipeline) score(ctx context.Context, key string, w weighting) (runs []store.NewRun, err error) {
+func (p *Pipeline) score(ctx context.Context, head store.Head, w weighting) (runs []store.NewRun, err error) {
 	defer recoverInto(&err)
-	t, err := p.store.Transcript(ctx, key)
+	if observed := p.observed.take(head); observed != nil && !head.IsJudged {
+		return []store.NewRun{head.Scored(observed.Score(w.Weights), w.state)}, nil
+	}
+	t, err := p.store.Transcript(ctx, head.Key)
 	if err != nil {
 		return nil, err
 	}
@@ -81,9 +88,19 @@ func (p *Pipeline) score(ctx context.Context, key string, w weighting) (runs []s
 
 func (p *Pipeline) enqueueScores(ctx context.Context, tx *sql.Tx, keys []string) error {
 	for batch := range slices.Chunk(keys, sessionsPerJob) {
-		if _, err := p.queue.InsertTx(ctx, tx, scoreArgs{batch}, nil); err != nil {
-			return fmt.Errorf("queue a score job: %w", err)
+		if err := p.enqueueScoreJob(ctx, tx, batch); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func (p *Pipeline) enqueueScoreJob(ctx context.Context, tx *sql.Tx, keys []string) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	if _, err := p.queue.InsertTx(ctx, tx, scoreArgs{keys}, nil); err != nil {
+		return fmt.Errorf("queue a score job: %w", err)
 	}
 	return nil
 }

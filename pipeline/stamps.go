@@ -17,6 +17,7 @@ import (
 // changedOnly drops the files that are as they were when they were last read.
 func (p *Pipeline) changedOnly(ctx context.Context, files []discover.File, stamps *stamper, logs *Logs) ([]discover.File, error) {
 	changed := files[:0]
+	stamps.readBefore = map[string]bool{}
 	for chunk := range slices.Chunk(files, maxBatchStamps) {
 		ids := make([]string, len(chunk))
 		for i, file := range chunk {
@@ -33,6 +34,9 @@ func (p *Pipeline) changedOnly(ctx context.Context, files []discover.File, stamp
 			case stamp == stamps.of(file, false) && !file.Named: // a named one is an error every time
 				logs.Unknown++
 			default:
+				if stamp != "" {
+					stamps.readBefore[file.RealPath] = true
+				}
 				changed = append(changed, file)
 			}
 		}
@@ -47,6 +51,8 @@ type stamper struct {
 	// Other readers or redaction rules make another session of the same log.
 	version string
 	tags    []string
+	// readBefore has the real paths of the logs that have changed since they were read.
+	readBefore map[string]bool
 }
 
 func machineName() string {
@@ -88,5 +94,18 @@ func (s *stamper) preparer(file discover.File) func(*redact.Session) (*store.Inc
 	provenanceOf := s.provenances(file)
 	return func(session *redact.Session) (*store.Incoming, error) {
 		return store.Prepare(session, provenanceOf(session.Content().ID))
+	}
+}
+
+// observer is a preparer that also observes the sessions that will likely need a
+// score. In a log that was read before, such as a database, most won't.
+func (s *stamper) observer(file discover.File) func(*redact.Session) (prepared, error) {
+	prepare, isLikelyNew := s.preparer(file), true
+	return func(session *redact.Session) (ready prepared, err error) {
+		if ready.Incoming, err = prepare(session); err == nil && isLikelyNew {
+			ready.observed = observe(session)
+		}
+		isLikelyNew = !s.readBefore[file.RealPath]
+		return ready, err
 	}
 }

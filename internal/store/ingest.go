@@ -101,6 +101,7 @@ func (s *Store) Save(ctx context.Context, tx *sql.Tx, batch []*Incoming) ([]Save
 	if err := s.engine.lockNames(ctx, tx, names); err != nil {
 		return nil, err
 	}
+	ctx = s.forBatch(ctx)
 	saved, prepared := make([]Saved, len(batch)), newBatchTx(tx)
 	for i, in := range batch {
 		key, change, err := save(ctx, prepared, in)

@@ -29,7 +29,7 @@ func (s *Store) LogStamps(ctx context.Context, ids []string) (map[string]string,
 // SaveLogStamps records that these logs have been read. It belongs in the
 // transaction that saves their last sessions, or in a later one.
 func (s *Store) SaveLogStamps(ctx context.Context, tx *sql.Tx, stamps map[string]string) error {
-	prepared := newBatchTx(tx)
+	ctx, prepared := s.forBatch(ctx), newBatchTx(tx)
 	for _, id := range slices.Sorted(maps.Keys(stamps)) { // one order for everyone, so no deadlock
 		_, err := prepared.ExecContext(ctx, `INSERT INTO logs (id, stamp) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET stamp = $2`, id, stamps[id])
 		if err != nil {

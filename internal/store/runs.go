@@ -26,8 +26,13 @@ type NewRun struct {
 }
 
 // Scored returns the deterministic run of this revision, under that state of the weights.
+func (h Head) Scored(result scoring.Result, state int64) NewRun {
+	return NewRun{key: h.Key, revision: h.Revision, generation: h.generation, mode: scored.Deterministic, result: result, state: state}
+}
+
+// Scored is that of the transcript's head.
 func (t *Transcript) Scored(result scoring.Result, state int64) NewRun {
-	return NewRun{key: t.Key, revision: t.Revision(), generation: t.generation, mode: scored.Deterministic, result: result, state: state}
+	return Head{Key: t.Key, Revision: t.Revision(), generation: t.generation}.Scored(result, state)
 }
 
 // Rescored returns the deep run of this revision, with a new score for its verdict.
@@ -41,7 +46,7 @@ func (t *Transcript) Rescored(result scoring.Result, state int64) NewRun {
 // row alone where that is of a later revision or later weights, or is this very run again.
 func (s *Store) SaveRuns(ctx context.Context, tx *sql.Tx, runs []NewRun) error {
 	slices.SortFunc(runs, func(a, b NewRun) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.mode, b.mode)) }) // one order for everyone, so no deadlock
-	prepared := newBatchTx(tx)
+	ctx, prepared := s.forBatch(ctx), newBatchTx(tx)
 	for _, run := range runs {
 		if err := saveRun(ctx, prepared, run); err != nil {
 			return fmt.Errorf("save the run of session %s: %w", run.key, err)

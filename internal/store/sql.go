@@ -28,6 +28,16 @@ type batchTx struct {
 
 func newBatchTx(tx *sql.Tx) batchTx { return batchTx{tx, map[string]*sql.Stmt{}} }
 
+// forBatch returns the context for a transaction's many short statements.
+// SQLite's driver starts a goroutine for each one that can be cancelled. There
+// they wait for nothing, and cancelling still ends the transaction.
+func (s *Store) forBatch(ctx context.Context) context.Context {
+	if _, isSQLite := s.engine.(*sqlite); isSQLite {
+		return context.WithoutCancel(ctx)
+	}
+	return ctx
+}
+
 func (b batchTx) prepare(ctx context.Context, query string) (statement *sql.Stmt, err error) {
 	if b.statements[query] == nil {
 		b.statements[query], err = b.tx.PrepareContext(ctx, query)

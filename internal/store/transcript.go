@@ -3,8 +3,10 @@ package store
 import (
 	"bytes"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -79,4 +81,34 @@ func (s *Store) Transcript(ctx context.Context, key string) (*Transcript, error)
 		return nil, fmt.Errorf("load session %s: %w", key, orNotFound(err))
 	}
 	return t, nil
+}
+
+// A Head says which revision of a session is the current one.
+type Head struct {
+	Key, Revision string
+	// IsJudged is set where that revision has a verdict.
+	IsJudged bool
+
+	generation int64
+}
+
+// Heads returns those of the sessions that are stored, in no set order.
+func (s *Store) Heads(ctx context.Context, keys []string) (heads []Head, err error) {
+	for chunk := range slices.Chunk(keys, maxListArgs) {
+		var p params
+		query := `
+			SELECT s.key, s.revision, s.generation, r.session_key IS NOT NULL FROM sessions s
+			LEFT JOIN runs r ON r.session_key = s.key AND r.run_mode = 'deep_success' AND r.revision = s.revision
+			WHERE s.key IN ` + addList(&p, chunk)
+		err := eachRow(ctx, s.reader, query, p, func(rows *sql.Rows) error {
+			var h Head
+			err := rows.Scan(&h.Key, &h.Revision, &h.generation, &h.IsJudged)
+			heads = append(heads, h)
+			return err
+		})
+		if err != nil {
+			return nil, fmt.Errorf("look up the sessions' revisions: %w", err)
+		}
+	}
+	return heads, nil
 }
