@@ -47,7 +47,7 @@ func (s *Store) forgetFamilies(ctx context.Context, sqlTx *sql.Tx, keys []string
 		} else if err != nil {
 			return 0, err
 		}
-		names[keys[i]] = digest(agent, id, parentID)
+		names[keys[i]] = nameOf(agent, id, parentID)
 		children, err := column[string](ctx, tx, `SELECT key FROM sessions WHERE parent_id = $1 AND parent_id <> '' AND agent = $2`, id, agent)
 		if err != nil {
 			return 0, err
@@ -92,6 +92,6 @@ func isForgotten(ctx context.Context, tx batchTx, in *Incoming) (forgotten bool,
 	marks, err := column[string](ctx, tx, `
 		SELECT name FROM forgotten WHERE name = $1
 		AND NOT EXISTS (SELECT 1 FROM sessions WHERE substr(id, 1, 8) = substr($2, 1, 8) AND id = $2 AND agent = $3)`,
-		digest(in.facts.Agent, in.parentID(), ""), in.parentID(), in.facts.Agent)
+		nameOf(in.facts.Agent, in.parentID(), ""), in.parentID(), in.facts.Agent)
 	return len(marks) > 0, err
 }

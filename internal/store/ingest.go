@@ -69,7 +69,7 @@ func (in *Incoming) parentID() string {
 	return *in.facts.ParentID
 }
 
-func (in *Incoming) name() string { return digest(in.facts.Agent, in.facts.ID, in.parentID()) }
+func (in *Incoming) name() string { return nameOf(in.facts.Agent, in.facts.ID, in.parentID()) }
 
 // Change says what saving did to a session.
 type Change int
@@ -120,15 +120,18 @@ func save(ctx context.Context, tx batchTx, in *Incoming) (key string, change Cha
 	var keys []string
 	closest, storedRules := unrelated, ""
 	err = eachRow(ctx, tx, `
-		SELECT s.key, s.revision, coalesce(s.started_at, 0), s.model, t.origin, t.rules, t.opening, t.outline, t.skeleton
+		SELECT s.key, s.agent, s.revision, coalesce(s.started_at, 0), s.model, t.origin, t.rules, t.opening, t.outline, t.skeleton
 		FROM sessions s JOIN transcripts t ON t.session_key = s.key
-		WHERE substr(s.id, 1, 8) = substr($1, 1, 8) AND s.id = $1 AND s.agent = $2 AND s.parent_id || '' = $3
+		WHERE substr(s.id, 1, 8) = substr($1, 1, 8) AND s.id = $1 AND s.parent_id || '' = $2
 		ORDER BY s.key`,
-		[]any{in.facts.ID, in.facts.Agent, in.parentID()},
+		[]any{in.facts.ID, in.parentID()},
 		func(rows *sql.Rows) error {
-			var candidate string
+			var candidate, agent string
 			var l lineage
-			err := rows.Scan(append([]any{&candidate}, l.fields()...)...)
+			err := rows.Scan(append([]any{&candidate, &agent}, l.fields()...)...)
+			if kinOf(agent) != kinOf(in.facts.Agent) {
+				return err
+			}
 			if relation := in.lineage.relationTo(l); relation > closest {
 				key, closest, storedRules = candidate, relation, l.rules
 			}
@@ -195,7 +198,7 @@ func write(ctx context.Context, tx batchTx, key string, in *Incoming) error {
 			input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd)
 		VALUES ($1, $2, $3, $4, 1, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)
 		ON CONFLICT (key) DO UPDATE SET
-			generation = sessions.generation + 1, revision = $5, model = $6, project = $7, dir = $8, title = $9,
+			generation = sessions.generation + 1, agent = $2, revision = $5, model = $6, project = $7, dir = $8, title = $9,
 			active_at = $10, started_at = $11, ended_at = $12,
 			human_turns = $13, tool_calls = $14, failed_tool_calls = $15, rejected_tool_calls = $16, interrupts = $17, bad_lines = $18,
 			input_tokens = $19, output_tokens = $20, cache_read_tokens = $21, cache_write_tokens = $22, cost_usd = $23`,

@@ -209,4 +209,11 @@ func TestHomeMadeLogMayUseAnotherAgentsKeys(t *testing.T) {
 	for _, keys := range []string{`"sessionId":"s1","parentUuid":null`, `"id":"m1","timestamp":1,"instructions":"Be brief"`} {
 		logtest.Equal(t, read(t, `{"role":"user","content":"Hi",`+keys+"}").Report.Format, "openai")
 	}
+	const messages = `"messages":[{"role":"user","content":[{"type":"text","text":"Hi"}]},{"role":"assistant","content":[{"type":"text","text":"Hello"}]}]`
+	for _, keys := range []string{
+		`"max_tokens":9`, `"system":""`, `"type":"chat"`, `"input":"Hi","output":[1]`, `"request":"Hi","response":"Hello"`,
+		`"trajectory":[],"history":[],"info":{}`, `"conversations":[{"from":"human","value":"Hi"}]`,
+	} {
+		logtest.Equal(t, read(t, "{"+keys+","+messages+"}"), read(t, "{"+messages+"}"))
+	}
 }

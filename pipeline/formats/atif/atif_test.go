@@ -73,3 +73,14 @@ func TestSubagentsAndCopiesAreNotCountedInTheParent(t *testing.T) {
 	logtest.Equal(t, []session.Tokens{sessions[0].Tokens, sessions[1].Tokens, sessions[2].Tokens},
 		[]session.Tokens{{}, {Input: 5, Output: 2, CacheRead: 4}, {Output: 50}})
 }
+
+func TestOneScreenAnswersEachCommandThatItEchoes(t *testing.T) {
+	t.Parallel()
+	const screen = "New Terminal Output:\nroot@box:/app# mkae\nbash: mkae: command not found\n(venv) root@box:/app# make\nBuilt #1\nroot@box:/app#\n"
+	step := `{"source":"agent","tool_calls":[{"tool_call_id":"a","function_name":"f","arguments":{"keystrokes":"mkae\n"}},` +
+		`{"tool_call_id":"b","function_name":"f","arguments":{"keystrokes":"make\n"}}],"observation":{"results":[{"content":` + logtest.Quote(screen) + "}]}}"
+	s := logtest.Session(t, atif.Format, trajectory(`"agent":{"name":"terminus-2"}`, step))
+	logtest.Events(t, s, "tool_call f: keystrokes=mkae", "tool_call f: keystrokes=make",
+		"tool_result failed: bash: mkae: command not found", "tool_result ok: Built #1")
+	logtest.Equal(t, logtest.Answered(t, s), []int{0, 1})
+}

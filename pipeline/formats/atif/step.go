@@ -73,7 +73,7 @@ type run struct {
 
 func (r *run) add(s *step) {
 	first := len(r.Events)
-	switch s.Source {
+	switch strings.ToLower(s.Source) {
 	case "system":
 		r.addSystem(s)
 	case "user":
@@ -133,8 +133,13 @@ func (r *run) addAnswer(s *step) {
 
 func (r *run) addResults(s *step) {
 	results := s.Observed.Results
+	if len(results) == 1 && strings.HasPrefix(r.Agent, "terminus") {
+		if parts := splitScreen(s.Calls, results[0].Content.Text()); parts != nil {
+			results = parts
+		}
+	}
 	for i, found := range results {
-		// Where a terminal answers a batch of keystrokes once, that is the last call's result.
+		// Where a batch of calls is answered once, that is the last call's result.
 		if place := len(s.Calls) - len(results) + i; found.CallID == "" && place >= 0 {
 			found.CallID = s.Calls[place].ID
 		}

@@ -25,13 +25,16 @@ func recognise(r logfile.Shape) bool {
 }
 
 func isConversation(shape logfile.Shape) bool {
+	if shape.Field("messages").First().Has("role") { // a data set can have both forms
+		return false
+	}
 	for _, turns := range []logfile.Shape{shape, shape.Field("conversations"), shape.Field("conversation"), shape.Field("messages")} {
 		if slices.ContainsFunc(turns.Leading(), isTurn) {
 			return true
 		}
 	}
 	first := shape.Field("conversations").First()
-	return first.Has("content") && chat.IsRole(first.Field("role").Text()) && !shape.Has("messages")
+	return first.Has("content") && chat.IsRole(first.Field("role").Text())
 }
 
 func isTurn(shape logfile.Shape) bool {
@@ -92,10 +95,12 @@ func read(log *logfile.Log) error {
 }
 
 func (e *entry) session(unknown func(string)) *session.Session {
-	turns := slices.Concat(e.Conversations, e.Conversation, e.Messages)
-	if len(turns) == 0 {
+	lists := []logfile.List[turn]{e.Conversations, e.Conversation, e.Messages}
+	at := slices.IndexFunc(lists, func(turns logfile.List[turn]) bool { return len(turns) > 0 })
+	if at < 0 {
 		return nil
 	}
+	turns := lists[at]
 	b := timeline.New(cmp.Or(string(e.Agent), name))
 	b.ID, b.Model, b.Title, b.Started = string(e.ID), string(e.Model), string(e.Title), e.Timestamp.At
 	if e.System != "" {

@@ -3,6 +3,7 @@ package sweagent
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,9 +23,13 @@ const (
 var Format = logfile.Format{Name: name, Recognise: recognise, Read: read}
 
 func recognise(r logfile.Shape) bool {
-	return r.Field("trajectory").First().Has("action", "observation", "thought") && r.Has("environment") ||
-		r.Has("trajectory", "history", "info") || r.Field("history").First().Has("role", "content", "agent") ||
-		strings.HasPrefix(r.Field("trajectory_format").Text(), miniName) || r.Has("messages") && r.Field("info").Has("exit_status", "model_stats")
+	if r.Has("messages") {
+		return strings.HasPrefix(r.Field("trajectory_format").Text(), miniName) || r.Field("info").Has("exit_status", "model_stats")
+	}
+	isStep := func(s logfile.Shape) bool { return s.Has("thought", "action") }
+	// A file that is cut off has only its steps, and a demonstration only its history.
+	return r.Has("trajectory", "history", "info") || r.Has("environment") && isStep(r.Field("trajectory").First()) ||
+		slices.ContainsFunc(r.Field("history").Leading(), func(s logfile.Shape) bool { return s.Has("role") && isStep(s) })
 }
 
 // A document is one run. SWE-agent tells it twice, as steps and as a history;
