@@ -92,6 +92,11 @@ func load(ctx context.Context, tx *sql.Tx, id string, unknown func(string)) (*se
 		}
 		t.add(&r)
 	})
-	t.ID = strings.ToValidUTF8(id, "\ufffd")
+	// A subagent names its parent's key, which a series of sessions shares.
+	const parentQuery = `SELECT parent.session_id FROM session_windows child JOIN session_windows parent
+		ON parent.session_key = child.spawned_by AND parent.created_at < child.created_at
+		WHERE child.session_id = ? ORDER BY parent.created_at DESC LIMIT 1`
+	_ = tx.QueryRowContext(ctx, parentQuery, id).Scan(&t.ParentID) // most have none, and early versions lack the table
+	t.ID, t.ParentID = strings.ToValidUTF8(id, "\ufffd"), strings.ToValidUTF8(t.ParentID, "\ufffd")
 	return t.Finish(), err
 }

@@ -68,6 +68,12 @@ func TestOutcomes(t *testing.T) {
 	}
 }
 
+func TestCallThatOpenClawDroppedIsRestored(t *testing.T) {
+	t.Parallel()
+	s := logtest.Session(t, Format, header, returned("c", "Tool run not found", `"toolName":"run","isError":true`))
+	logtest.Events(t, s, "tool_call run:", "tool_result failed: Tool run not found")
+}
+
 func TestPollResumesTheRunningCommand(t *testing.T) {
 	t.Parallel()
 	const running = `"details":{"status":"running","sessionId":"p1"}`
@@ -115,20 +121,22 @@ func TestOpenClawsDatabase(t *testing.T) {
 	}
 	db := logtest.NewDatabase(t, "CREATE TABLE transcript_events (session_id, seq, event_json, PRIMARY KEY (session_id, seq))")
 	db.Exec("INSERT INTO transcript_events VALUES ('s1', 1, ?), ('s1', 0, ?), ('s1', 2, '{')", prompt("Hello"), header)
-	check := func(events ...string) {
+	check := func(parentID string, events ...string) {
 		sessions, err := db.Sessions(OpenClaw)
 		if err != nil || len(sessions) != 1 {
 			t.Fatalf("%d sessions, %v", len(sessions), err)
 		}
 		s := sessions[0]
 		logtest.Events(t, s, events...)
-		logtest.Equal(t, []any{s.Agent, s.ID, s.Dir, s.BadLines}, []any{"openclaw", "s1", "/shop", 1})
+		logtest.Equal(t, []any{s.Agent, s.ID, s.ParentID, s.Dir, s.BadLines}, []any{"openclaw", "s1", parentID, "/shop", 1})
 	}
-	check("human: Hello")
+	check("", "human: Hello")
 
 	db.Exec("ALTER TABLE transcript_events ADD event_zstd")
 	db.Exec("INSERT INTO transcript_events VALUES ('s1', 3, NULL, ?)", packer.EncodeAll([]byte(prompt("Again")), nil))
-	check("human: Hello", "human: Again")
+	db.Exec(`CREATE TABLE session_windows (session_id, session_key, spawned_by, created_at);
+		INSERT INTO session_windows VALUES ('p1', 'main', NULL, 1), ('p2', 'main', NULL, 2), ('s1', 'sub', 'main', 3), ('p3', 'main', NULL, 4)`)
+	check("p2", "human: Hello", "human: Again")
 }
 
 func TestJoinedFilesAreSeparateSessions(t *testing.T) {

@@ -33,6 +33,7 @@ type message struct {
 	ErrorMessage string `json:"errorMessage"`
 
 	ToolCallID string  `json:"toolCallId"`
+	ToolName   string  `json:"toolName"`
 	IsError    bool    `json:"isError"`
 	Details    details `json:"details"`
 

@@ -14,10 +14,14 @@ func (t *transcript) addCall(call session.Event) {
 			call.Resumes = t.processes[arg.Value]
 		}
 	}
+	t.called[call.CallID] = true
 	t.Add(call)
 }
 
 func (t *transcript) addResult(m *message) {
+	if m.IsError && m.ToolName != "" && !t.called[m.ToolCallID] { // OpenClaw drops the call of a tool that doesn't exist
+		t.addCall(session.Event{Kind: session.ToolCall, CallID: m.ToolCallID, Tool: m.ToolName})
+	}
 	result := session.Event{
 		Kind: session.ToolResult, CallID: m.ToolCallID, Outcome: session.OK,
 		Text: m.Content.Text(), Attachments: m.Content.Attachments(),

@@ -13,11 +13,15 @@ type transcript struct {
 
 	unknown   func(recordType string)
 	seen      map[string]bool   // by row id, so that a row written twice is read once
+	called    map[string]bool   // by call id
 	processes map[string]string // the call that started each running process
 }
 
 func newTranscript(unknown func(string)) *transcript {
-	return &transcript{Builder: timeline.New(name), unknown: unknown, seen: map[string]bool{}, processes: map[string]string{}}
+	return &transcript{
+		Builder: timeline.New(name), unknown: unknown,
+		seen: map[string]bool{}, called: map[string]bool{}, processes: map[string]string{},
+	}
 }
 
 func (t *transcript) add(r *row) {
