@@ -30,11 +30,11 @@ type data struct {
 	NewModel      string `json:"newModel"`
 	Model         string `json:"model"`
 
-	Content        logfile.Text `json:"content"`
-	Source         logfile.Text `json:"source"`
-	IsContinuation bool         `json:"isAutopilotContinuation"`
-	Attachments    attachments  `json:"attachments"`
-	Requests       requests     `json:"toolRequests"`
+	Content        logfile.Text             `json:"content"`
+	Source         logfile.Text             `json:"source"`
+	IsContinuation bool                     `json:"isAutopilotContinuation"`
+	Attachments    logfile.List[attachment] `json:"attachments"`
+	Requests       logfile.List[request]    `json:"toolRequests"`
 
 	ToolCallID      string         `json:"toolCallId"`
 	ToolName        string         `json:"toolName"`
@@ -59,25 +59,11 @@ type data struct {
 	Models       models `json:"modelMetrics"`
 }
 
-type attachments []attachment
-
-func (a *attachments) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
-	*a, err = logfile.Objects(d, func(a *attachment) bool { return a.Type != "" })
-	return err
-}
-
 type attachment struct {
 	Type     string    `json:"type"`
 	MIMEType string    `json:"mimeType"`
 	Length   int64     `json:"byteLength"`
 	Size     chat.Size `json:"data"`
-}
-
-type requests []request
-
-func (r *requests) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
-	*r, err = logfile.Objects(d, func(r *request) bool { return r.Name != "" })
-	return err
 }
 
 type request struct {

@@ -144,7 +144,7 @@ func (c *conversation) compress() {
 }
 
 // addSaved reads a saved chat, which has no ids, times or tokens.
-func (c *conversation) addSaved(history turns) {
+func (c *conversation) addSaved(history []turn) {
 	for _, turn := range history {
 		if text := turn.Parts.text(); turn.Role == "model" && strings.TrimSpace(text) != "" {
 			c.Add(session.Event{Kind: session.Assistant, Text: text})

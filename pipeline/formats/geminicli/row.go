@@ -19,8 +19,8 @@ type row struct {
 type rowFields struct {
 	header
 	message
-	Set     *header `json:"$set"`
-	History turns   `json:"history"`
+	Set     *header            `json:"$set"`
+	History logfile.List[turn] `json:"history"`
 }
 
 func (r *row) UnmarshalJSONFrom(d *jsontext.Decoder) error {
@@ -33,20 +33,13 @@ func (r *row) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 func (r *row) isHeader() bool { return r.SessionID != "" && r.ProjectHash != "" }
 
 type header struct {
-	SessionID   string       `json:"sessionId"`
-	ProjectHash string       `json:"projectHash"`
-	Started     logfile.Time `json:"startTime"`
-	Kind        string       `json:"kind"`
-	Summary     string       `json:"summary"`
-	Directories []string     `json:"directories"`
-	Messages    messages     `json:"messages"`
-}
-
-type messages []message
-
-func (m *messages) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
-	*m, err = logfile.Objects(d, func(m *message) bool { return m.Type != "" })
-	return err
+	SessionID   string                `json:"sessionId"`
+	ProjectHash string                `json:"projectHash"`
+	Started     logfile.Time          `json:"startTime"`
+	Kind        string                `json:"kind"`
+	Summary     string                `json:"summary"`
+	Directories []string              `json:"directories"`
+	Messages    logfile.List[message] `json:"messages"`
 }
 
 type message struct {
@@ -55,10 +48,10 @@ type message struct {
 	Time    logfile.Time `json:"timestamp"`
 	Content parts        `json:"content"`
 	// Typed is what the person typed, where the content says more.
-	Typed     parts     `json:"displayContent"`
-	Model     string    `json:"model"`
-	Tokens    tokens    `json:"tokens"`
-	ToolCalls toolCalls `json:"toolCalls"`
+	Typed     parts                  `json:"displayContent"`
+	Model     string                 `json:"model"`
+	Tokens    tokens                 `json:"tokens"`
+	ToolCalls logfile.List[toolCall] `json:"toolCalls"`
 }
 
 // isFromModel tells an answer from history that the host wrote back.
@@ -74,13 +67,6 @@ type tokens struct {
 	Thoughts int64 `json:"thoughts"`
 }
 
-type toolCalls []toolCall
-
-func (t *toolCalls) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
-	*t, err = logfile.Objects(d, func(c *toolCall) bool { return c.Name != "" })
-	return err
-}
-
 type toolCall struct {
 	ID     string         `json:"id"`
 	Name   string         `json:"name"`
@@ -90,14 +76,7 @@ type toolCall struct {
 	Ended  logfile.Time   `json:"timestamp"`
 }
 
-// turns is a saved chat: the history as the API takes it.
-type turns []turn
-
-func (t *turns) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
-	*t, err = logfile.Objects(d, func(t *turn) bool { return len(t.Parts) > 0 })
-	return err
-}
-
+// A turn is a message of a saved chat, as the API takes it.
 type turn struct {
 	Role  string `json:"role"`
 	Parts parts  `json:"parts"`

@@ -13,7 +13,7 @@ import (
 )
 
 // addCalls adds the calls of a message that are new, then the results that are.
-func (c *conversation) addCalls(messageID string, calls toolCalls) {
+func (c *conversation) addCalls(messageID string, calls []toolCall) {
 	for i := range calls {
 		call := &calls[i]
 		call.ID = cmp.Or(call.ID, messageID+"."+strconv.Itoa(i))

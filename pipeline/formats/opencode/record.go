@@ -146,12 +146,12 @@ func (f *file) attachment() session.Attachment {
 }
 
 type state struct {
-	Status      string         `json:"status"`
-	Input       jsontext.Value `json:"input"`
-	Output      logfile.Text   `json:"output"`
-	Error       logfile.Text   `json:"error"`
-	Time        times          `json:"time"`
-	Attachments []file         `json:"attachments"`
+	Status      string             `json:"status"`
+	Input       jsontext.Value     `json:"input"`
+	Output      logfile.Text       `json:"output"`
+	Error       logfile.Text       `json:"error"`
+	Time        times              `json:"time"`
+	Attachments logfile.List[file] `json:"attachments"`
 	Metadata    struct {
 		Exit logfile.Text `json:"exit"`
 	} `json:"metadata"`

@@ -1,7 +1,5 @@
 package timeline
 
-import "cmp"
-
 // No call costs this much, and a sum of greater numbers could overflow.
 const maxCallUSD = 1e6
 
@@ -9,6 +7,6 @@ const maxCallUSD = 1e6
 // know, so that leaves the session without a cost.
 func (b *Builder) Spent(usd float64) {
 	if usd > 0 && usd < maxCallUSD {
-		b.CostUSD = new(usd + *cmp.Or(b.CostUSD, new(0.0)))
+		b.AddCost(&usd)
 	}
 }
