@@ -139,6 +139,43 @@ class PluginTest(unittest.TestCase):
         self.assertEqual(stored("cli-two")["feedback"], [])
         self.assertIn("no messages yet", typed("yes", "cli"))  # an id is no prefix
 
+    def test_tui_command_acts_on_the_session_of_its_request(self):
+        with contextlib.redirect_stdout(sys.stdout):  # which the server takes over
+            from tui_gateway import server
+
+        def request(method, tab, **params):
+            params["session_id"] = tab
+            answer = server.handle_request(
+                {"id": 1, "method": method, "params": params}
+            )
+            return answer["result"]["output"]
+
+        manager._cli_ref = None
+        record("tui-one", "in the left tab")
+        record("tui-two", "in the right tab")
+        tabs = {
+            "left": {"session_key": "tui-one", "profile_home": None},
+            "right": {"session_key": "tui-two", "profile_home": None},
+            "work": {"session_key": "s", "profile_home": str(HOME / "work")},
+        }
+        self.enterContext(mock.patch.dict(server._sessions, tabs))
+        self.assertIn("left tab", request("slash.exec", "left", command="vitals"))
+        self.assertIn("right tab", request("command.dispatch", "right", name="vitals"))
+        request("slash.exec", "left", command="vitals useful")
+        self.assertEqual(len(stored("tui-one")["feedback"]), 1)
+        self.assertEqual(stored("tui-two")["feedback"], [])
+        self.assertIn("nothing was", request("command.dispatch", "gone", name="vitals"))
+
+        # Nothing that is printed reaches that screen, so the notice is the answer.
+        requests = self.spy('{"text": "the notice", "plan": {"seconds": 1}}')
+        self.assertIn(
+            "the notice", request("slash.exec", "work", command="vitals deep")
+        )
+        self.assertEqual(
+            [(r["action"], r["home"]) for r in requests()],
+            [("notice", str(HOME / "work"))],
+        )
+
     def test_untold_session_does_nothing(self):
         requests = self.spy()
         with mock.patch.dict(os.environ, HERMES_SESSION_ID="cli-one"):

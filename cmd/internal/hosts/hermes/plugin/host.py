@@ -6,6 +6,7 @@ names whichever agent the process built last.
 """
 
 import contextlib
+import inspect
 from contextvars import ContextVar
 from dataclasses import dataclass
 from importlib import import_module
@@ -38,21 +39,39 @@ def active_home() -> str:
     return str(import_module("hermes_constants").get_hermes_home())
 
 
+def _tui_session() -> Any:
+    """Return the session of the request that the TUI's server is answering, or None.
+
+    That server, which the desktop app has too, looks the session up and then
+    waits for the command in the same function. So its frame is below this one.
+    """
+    frame = inspect.currentframe()
+    while frame and frame.f_code.co_name != "resolve_plugin_command_result":
+        frame = frame.f_back
+    caller = frame.f_back if frame else None
+    if caller and caller.f_globals.get("__name__") == "tui_gateway.server":
+        return caller.f_locals.get("session")
+    return None
+
+
 class Chat:
     """The place where a slash command was typed."""
 
     def __init__(self, ctx: Any) -> None:
         self._message = _message.get()
         self._cli = getattr(getattr(ctx, "_manager", None), "_cli_ref", None)
+        self._tui = _tui_session()
 
     def session_id(self) -> str:
         """Return "" for a chat that has no session yet."""
-        with contextlib.suppress(AttributeError, TypeError):
+        with contextlib.suppress(AttributeError, KeyError, TypeError):
             if m := self._message:
                 # Telegram can drop a message's topic, which Hermes puts back.
                 source = m.gateway._normalize_source_for_session_key(m.source)
                 key = m.gateway._session_key_for_source(source)
                 return str(m.store.peek_session_id(key) or "")
+            if self._tui:
+                return str(self._tui["session_key"] or "")
             if self._cli:
                 return str(self._cli.session_id or "")
         raise VitalsError(
@@ -61,11 +80,15 @@ class Chat:
         )
 
     def home(self) -> str:
-        """One gateway can route its chats to several profiles."""
+        """One gateway, or one TUI, can route its chats to several profiles."""
         m = self._message
         if m and self._is_multiplexed():
             return str(m.gateway._resolve_profile_home_for_source(m.source))
-        return active_home()
+        return self._tui_profile() or active_home()
+
+    def _tui_profile(self) -> str:
+        home = isinstance(self._tui, dict) and self._tui.get("profile_home")
+        return str(home or "")
 
     def _is_multiplexed(self) -> bool:
         config = self._message and getattr(self._message.gateway, "config", None)
@@ -78,6 +101,10 @@ class Chat:
                 if self._is_multiplexed():
                     scope = import_module("gateway.run")._profile_runtime_scope
                     stack.enter_context(scope(Path(self.home())))
+                elif profile := self._tui_profile():
+                    homes = import_module("hermes_constants")
+                    token = homes.set_hermes_home_override(profile)
+                    stack.callback(homes.reset_hermes_home_override, token)
                 providers = import_module("hermes_cli.runtime_provider")
                 runtime = providers.resolve_runtime_provider()
                 model = providers._get_model_config().get("default")
@@ -108,6 +135,8 @@ class Chat:
                 )
                 return bool(sent.success)
         except Exception:  # noqa: BLE001 - each platform has errors of its own
+            return False
+        if self._tui:  # what is printed there goes to a log
             return False
         print(text, flush=True)
         return True
