@@ -11,6 +11,8 @@ import (
 type Edit struct {
 	// File is as the agent named it, so it can be relative to the session's folder.
 	File string
+	// Text is what the agent wrote there, or "" where the call doesn't show it.
+	Text string
 	// Time is zero where the log has none.
 	Time time.Time
 	// Unchecked marks a change to source code after which nothing was run.
@@ -23,7 +25,7 @@ func Edits(s *session.Session) (edits []Edit) {
 	for _, call := range story.New(s).Calls {
 		if call.Changed() {
 			for _, change := range call.Changes {
-				edits = append(edits, Edit{File: change.File, Time: call.Time, Unchecked: story.IsSource(change.File) && !change.Removed})
+				edits = append(edits, Edit{File: change.File, Text: change.New, Time: call.Time, Unchecked: story.IsSource(change.File) && !change.Removed})
 			}
 		}
 		for ; call.Action >= story.Run && call.Result != nil && checked < len(edits); checked++ {

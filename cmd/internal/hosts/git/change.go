@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/vitals/vitals/scoring/signals"
 )
 
 // A change is what is about to be committed or pushed.
@@ -16,16 +18,29 @@ type change struct {
 	*Repository
 	// files has, by its path in the repository, the time of each file's newest commit.
 	files map[string]time.Time
-	// base has the commits that the change builds on.
-	base []string
+	// base has the commits that the change builds on, and tips those that it ends in.
+	base, tips []string
 	// folders are the worktrees in which its files can have been edited.
 	folders []string
 
-	settled map[string]time.Time
+	// What has been looked up, by file.
+	settled  map[string]time.Time
+	versions map[string]versions
+}
+
+const (
+	index = ":0" // as a revision
+	// A first push can be of a long history.
+	maxPushedAge = 30 * 24 * time.Hour
+)
+
+func (r *Repository) newChange() *change {
+	return &change{Repository: r, files: map[string]time.Time{}, settled: map[string]time.Time{}, versions: map[string]versions{}}
 }
 
 func (r *Repository) staged(ctx context.Context) (*change, error) {
-	c := &change{Repository: r, files: map[string]time.Time{}, folders: []string{r.top}}
+	c := r.newChange()
+	c.tips, c.folders = []string{index}, []string{r.top}
 	names, err := r.git(ctx, "diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z")
 	for name := range strings.FieldsFuncSeq(names, isNUL) {
 		c.files[name] = time.Now()
@@ -40,23 +55,22 @@ func isNUL(r rune) bool { return r == 0 }
 
 // pushed reads pre-push's input. The change is the commits that no remote has.
 func (r *Repository) pushed(ctx context.Context, refs io.Reader) (c *change, err error) {
-	c = &change{Repository: r, files: map[string]time.Time{}}
-	var tips []string
+	c = r.newChange()
 	known := []string{"--not", "--remotes"}
 	for lines := bufio.NewScanner(refs); lines.Scan(); {
 		// The local ref can have spaces, as in HEAD@{1 day ago}.
 		if words := strings.Fields(lines.Text()); len(words) >= 4 && isObject(words[len(words)-3]) {
-			if tips = append(tips, words[len(words)-3]); isObject(words[len(words)-1]) {
+			if c.tips = append(c.tips, words[len(words)-3]); isObject(words[len(words)-1]) {
 				known = append(known, words[len(words)-1])
 			}
 		}
 	}
-	if len(tips) == 0 { // only deletions, or nothing new
+	if len(c.tips) == 0 { // only deletions, or nothing new
 		return c, nil
 	}
-	commits := slices.Concat([]string{"--ignore-missing"}, tips, known, []string{"--"})
+	commits := slices.Concat([]string{"--ignore-missing"}, c.tips, known, []string{"--"})
 
-	since := fmt.Sprint("--max-age=", time.Now().Add(-lookBack).Unix()) // a first push can be of a long history
+	since := fmt.Sprint("--max-age=", time.Now().Add(-maxPushedAge).Unix())
 	log, err := r.git(ctx, slices.Concat([]string{"log", since, "--format=%x00/%ct", "--name-only", "--no-renames", "--root", "-z"}, commits)...)
 	if err != nil {
 		return nil, err
@@ -78,7 +92,7 @@ func (r *Repository) pushed(ctx context.Context, refs io.Reader) (c *change, err
 			c.base = append(c.base, commit)
 		}
 	}
-	c.folders, err = r.worktrees(ctx)
+	c.folders, err = r.Worktrees(ctx)
 	return c, err
 }
 
@@ -92,10 +106,11 @@ func unixTime(seconds string) time.Time {
 	return time.Unix(n, 0)
 }
 
-// holds reports whether an edit of a file can be part of the change: it was
-// made after the file's last commit in the base, and by its newest one.
-func (c *change) holds(ctx context.Context, file string, edited time.Time) (bool, error) {
-	edited = edited.Truncate(time.Second) // as git's times are
+// holds reports whether an edit of a file can be part of the change. It must be
+// older than the file's newest commit. If it is older than the last one in the
+// base too, as after a pull or a partial commit, its text decides.
+func (c *change) holds(ctx context.Context, file string, edit signals.Edit) (bool, error) {
+	edited := edit.Time.Truncate(time.Second) // as git's times are
 	if newest, ok := c.files[file]; !ok || edited.After(newest) {
 		return false, nil
 	}
@@ -104,10 +119,7 @@ func (c *change) holds(ctx context.Context, file string, edited time.Time) (bool
 		if err != nil {
 			return false, err
 		}
-		if c.settled == nil {
-			c.settled = map[string]time.Time{}
-		}
 		c.settled[file] = unixTime(seconds)
 	}
-	return edited.After(c.settled[file]), nil
+	return edited.After(c.settled[file]) || c.brings(ctx, file, edit.Text), nil
 }

@@ -68,7 +68,7 @@ func findSuspects(ctx context.Context, call hosts.Call) ([]suspect, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := store.OpenExisting(ctx, store.Location{Dir: settings.Root, URL: settings.Database.URL, Timeout: settings.Database.Timeout})
+	s, err := store.OpenExisting(ctx, hosts.StoreLocation(settings))
 	if errors.Is(err, store.ErrNoStore) {
 		return nil, nil
 	} else if err != nil {

@@ -59,8 +59,8 @@ func (r *Repository) git(ctx context.Context, args ...string) (string, error) {
 	return string(output), err
 }
 
-// worktrees lists the folders in which this repository is checked out.
-func (r *Repository) worktrees(ctx context.Context) ([]string, error) {
+// Worktrees lists the folders in which this repository is checked out.
+func (r *Repository) Worktrees(ctx context.Context) ([]string, error) {
 	list, err := r.git(ctx, "worktree", "list", "--porcelain")
 	folders := []string{r.top}
 	for line := range strings.Lines(list) {

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/store"
@@ -15,7 +14,10 @@ import (
 )
 
 const (
-	lookBack        = 30 * 24 * time.Hour
+	// Of each kind of session, the newest so many are listed, and of those near
+	// the repository, the newest so many are read.
+	maxListed, maxRead = 2000, 100
+
 	uncheckedSignal = "unchecked_edits"
 )
 
@@ -61,20 +63,20 @@ func (c *change) suspects(ctx context.Context, s *store.Store) (found []suspect,
 // candidates leaves out the sessions of other projects, whose transcripts would
 // take long to read.
 func (c *change) candidates(ctx context.Context, s *store.Store) (all []scored.Session, err error) {
-	worktrees, err := c.worktrees(ctx)
+	worktrees, err := c.Worktrees(ctx)
 	if err != nil {
 		return nil, err
 	}
-	since := time.Now().Add(-lookBack)
-	for _, filter := range []store.Filter{{Since: since, Bands: []scoring.Band{scoring.Red}}, {Since: since, Signal: uncheckedSignal}} {
-		sessions, err := s.Sessions(ctx, store.Query{Filter: filter, Order: store.ByTime})
+	for _, filter := range []store.Filter{{Bands: []scoring.Band{scoring.Red}}, {Signal: uncheckedSignal}} {
+		sessions, err := s.Sessions(ctx, store.Query{Filter: filter, Order: store.ByTime, Limit: maxListed})
 		if err != nil {
 			return nil, err
 		}
+		limit := len(all) + maxRead
 		for _, session := range sessions {
 			dir := realPath(session.Dir)
 			isNear := session.Dir == "" || slices.ContainsFunc(worktrees, func(top string) bool { return isWithin(dir, top) || isWithin(top, dir) })
-			if isListed := filter.Signal != "" && session.Band == scoring.Red; isNear && !isListed {
+			if isListed := filter.Signal != "" && session.Band == scoring.Red; isNear && !isListed && len(all) < limit {
 				all = append(all, session)
 			}
 		}
@@ -101,7 +103,7 @@ func (c *change) editedBy(ctx context.Context, s *store.Store, session scored.Se
 			edit.Time = session.ActiveAt
 		}
 		for _, file := range c.namesOf(edit.File, session.Dir) {
-			if held, err := c.holds(ctx, file, edit.Time); err != nil {
+			if held, err := c.holds(ctx, file, edit); err != nil {
 				return nil, err
 			} else if held {
 				files = append(files, file)
