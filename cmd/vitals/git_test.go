@@ -81,10 +81,12 @@ func (c checkout) writeProgram(name, content string) {
 }
 
 // worked stores sessions of an hour ago in this worktree.
-func (c checkout) worked(logs ...*script.Log) {
+func (c checkout) worked(logs ...*script.Log) { c.workedIn(".", logs...) }
+
+func (c checkout) workedIn(folder string, logs ...*script.Log) {
 	dir := c.t.TempDir()
 	for _, log := range logs {
-		log.Dir, log.Start = c.home, time.Now().Add(-time.Hour)
+		log.Dir, log.Start = c.path(folder), time.Now().Add(-time.Hour)
 		log.Write(c.t, dir)
 	}
 	c.run("scan", dir)
@@ -236,4 +238,44 @@ func TestDoctorFindsAGitHookThatWasReplaced(t *testing.T) {
 	holds(t, c.try("doctor").stdout, "strictly")
 	c.write(".git/hooks/pre-commit", "#!/bin/sh\n")
 	holds(t, c.try("doctor").exits(exitFailed).stdout, "doesn't call vitals", "vitals install git --strict")
+}
+
+func TestGitHooksFindAnEditThatIsOldOrOlderThanItsFilesLastCommit(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t)
+	c.run("install", "git", "--yes")
+	commit := func(content string) string {
+		c.write("shop/coupons.py", content)
+		c.git("add", "shop")
+		return c.git("commit", "-m", "work")
+	}
+	commit("from_a_pull = 1\nlimit = expires + DAY\n")
+	c.git("push")
+	log := script.Troubled("went-red")
+	log.Dir, log.Start = c.home, time.Now().AddDate(0, -3, 0)
+	c.run("scan", log.Write(t, t.TempDir()))
+
+	lacks(t, commit("from_a_pull = 2\nlimit = expires + DAY\n")+c.git("push"), "vitals")
+	holds(t, commit("from_a_pull = 2\nlimit = expires + 2 * DAY\n"), "went-red")
+	holds(t, c.git("push"), "went-red")
+	lacks(t, commit("from_a_pull = 3\nlimit = expires + 2 * DAY\n")+commit("limit = expires + DAY\n")+c.git("push"), "vitals")
+}
+
+func TestMCPTakesADotForTheWholeRepositoryAndAnswersAPipe(t *testing.T) {
+	t.Parallel()
+	onBothEngines(t, func(t *testing.T, u *user) {
+		c := newCheckout(t)
+		c = checkout{c.with("VITALS_HOME="+u.db.Root, "VITALS_DATABASE_URL="+u.db.URL)}
+		c.git("worktree", "add", "../né")
+		c.stage("shop/coupons.py")
+		for id, folder := range map[string]string{"at-top": ".", "below": "docs", "in-worktree": "../né/shop", "next-door": "../né 2"} {
+			c.workedIn(folder, script.Healthy(id))
+		}
+		answers := c.in("shop").pipe(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"sh","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"vitals_sessions","arguments":{"project":"."}}}
+`, "mcp").exits(exitOK).stdout
+		holds(t, answers, "at-top", "below", "in-worktree")
+		lacks(t, answers, "next-door")
+	})
 }

@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/vitals/vitals/cmd/internal/hosts/git"
 	"github.com/vitals/vitals/cmd/internal/hosts/mcp"
 	"github.com/vitals/vitals/internal/store"
 )
@@ -23,7 +25,7 @@ read: vitals_sessions, vitals_findings, vitals_trends and vitals_problems.`,
 			if err != nil {
 				return err
 			}
-			server := mcp.Server{Settings: a.settings, Version: version, Dir: dir, Printable: a.printable}
+			server := mcp.Server{Settings: a.settings, Version: version, Here: foldersOfProject(ctx, dir), Printable: a.printable}
 			server.Open = func(ctx context.Context) (*store.Store, error) {
 				err := a.openExistingStore(ctx)
 				return a.store, err
@@ -31,4 +33,18 @@ read: vitals_sessions, vitals_findings, vitals_trends and vitals_problems.`,
 			return server.Run(ctx, os.Stdin, os.Stdout)
 		}),
 	}
+}
+
+// foldersOfProject returns dir under both its names, and the worktrees of any
+// repository that it is in.
+func foldersOfProject(ctx context.Context, dir string) []string {
+	folders := []string{dir}
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		folders = append(folders, resolved)
+	}
+	if repository, err := git.Open(ctx, dir); err == nil {
+		worktrees, _ := repository.Worktrees(ctx) // has this one in any case
+		folders = append(folders, worktrees...)
+	}
+	return folders
 }

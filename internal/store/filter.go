@@ -2,9 +2,11 @@ package store
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/vitals/vitals/scoring"
 )
@@ -17,8 +19,10 @@ type Filter struct {
 	WholeModel string
 	Tag        string
 	Project    string // the name or the whole directory
-	Bands      []scoring.Band
-	Signal     string
+	// Within selects the sessions that started in one of these folders, or below.
+	Within []string
+	Bands  []scoring.Band
+	Signal string
 	// Problem selects the sessions of one row of the problems. With an error, any signal counts.
 	Problem ProblemKey
 	// Since and Until bound the time of the last activity. Until is exclusive.
@@ -71,6 +75,14 @@ func (f Filter) where(p *params) string {
 	if f.Project != "" {
 		project := cmp.Or(strings.TrimRight(f.Project, `/\`), f.Project) // a shell completes a folder with a slash
 		require(lowered(project) + " IN (lower(c.project), lower(c.dir))")
+	}
+	if len(f.Within) > 0 {
+		var places []string
+		for _, folder := range f.Within {
+			start := strings.TrimRight(strings.ReplaceAll(folder, `\`, "/"), "/") + "/"
+			places = append(places, fmt.Sprintf(`substr(replace(c.dir, '\', '/') || '/', 1, %d) = %s`, utf8.RuneCountInString(start), valid(start)))
+		}
+		require("(" + strings.Join(places, " OR ") + ")")
 	}
 	if len(f.Bands) > 0 {
 		require("c.band IN " + addList(p, f.Bands))

@@ -23,8 +23,8 @@ const instructions = `vitals scores AI agent sessions from 0 to 100: green from 
 type Server struct {
 	Settings *config.Settings
 	Version  string
-	// Dir is the project that "." stands for.
-	Dir string
+	// Here has the folders that the project "." stands for.
+	Here []string
 	// Open is called until it succeeds, since the first scan may come after the start.
 	Open func(context.Context) (*store.Store, error)
 	// Printable makes an error's text safe to hand out.
@@ -41,7 +41,7 @@ func (s *Server) Run(ctx context.Context, in io.ReadCloser, out io.WriteCloser) 
 	addTool(s, server, "vitals_findings", "Explain one session's score: each finding with its advice and quoted evidence, the judge's runs, ratings and subagents.", s.findings)
 	addTool(s, server, "vitals_trends", "Show the mean score, with its 95% interval, over time or by model, agent, project, tool, tag or skill.", s.trends)
 	addTool(s, server, "vitals_problems", "List the failures that recur across sessions, the costliest first, with advice and example sessions.", s.problems)
-	if err := server.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out}); ctx.Err() == nil && !errors.Is(err, io.EOF) {
+	if err := server.Run(ctx, patientTransport{&sdk.IOTransport{Reader: in, Writer: out}}); ctx.Err() == nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	return nil

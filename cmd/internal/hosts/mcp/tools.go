@@ -19,7 +19,7 @@ const defaultLimit, maxLimit = 10, 100
 
 // A Filter has the arguments that select sessions. It is exported for the schema's reflection.
 type Filter struct {
-	Project string `json:"project,omitempty" jsonschema:"a project's name or its whole directory; a dot for the current directory"`
+	Project string `json:"project,omitempty" jsonschema:"a project's name or its whole directory; a dot for the current repository"`
 	Agent   string `json:"agent,omitempty" jsonschema:"such as claude-code, codex or hermes"`
 	Model   string `json:"model,omitempty" jsonschema:"any part of a model's name"`
 	Tag     string `json:"tag,omitempty" jsonschema:"a tag that a scan gave"`
@@ -32,7 +32,7 @@ type Filter struct {
 
 func (s *Server) selected(in Filter) (f store.Filter, limit int, err error) {
 	if in.Project == "." {
-		in.Project = s.Dir
+		in.Project, f.Within = "", s.Here
 	}
 	values := map[string]string{
 		"project": in.Project, "agent": in.Agent, "model": in.Model, "tag": in.Tag, "band": in.Band, "signal": in.Signal, "since": in.Since, "until": in.Until,
