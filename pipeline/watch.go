@@ -35,16 +35,20 @@ func (p *Pipeline) Watch(ctx context.Context, in Input, round func() bool) error
 	}
 	in.OnNotice = nil // each round has them
 	watch := discover.NewWatch(func() []discover.File { return in.find(&Logs{}, p.ownFiles()...) })
-	for ctx.Err() == nil {
+	for isFirst := true; ctx.Err() == nil; isFirst = false {
 		started, patience := time.Now(), quietRound
 		if !round() {
 			patience = retryRound
 		}
 		p.queue.Stop()
 
+		rest := min(roundRest*time.Since(started), maxRoundRest)
+		if isFirst { // its time went into the backlog
+			rest = 0
+		}
 		select {
 		case <-ctx.Done():
-		case <-time.After(min(roundRest*time.Since(started), maxRoundRest)):
+		case <-time.After(rest):
 		}
 		waiting, cancel := context.WithTimeout(ctx, patience)
 		watch.Wait(waiting)

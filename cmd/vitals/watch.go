@@ -3,30 +3,44 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/vitals/vitals/pipeline"
 )
 
 // watch runs the first round as a plain scan does, and later ones quietly. A
-// failure is told once, and tried again.
+// failure is tried again, and an outage is told of when it begins and ends.
 func (a *app) watch(ctx context.Context, p *pipeline.Pipeline, in pipeline.Input, first, later func() error) error {
 	a.said = map[string]bool{}
-	round := first
+	round, isOut := first, false
 	err := p.Watch(ctx, in, func() bool {
 		err := errors.Join(round(), a.stdout.Flush())
 		wentWell := err == nil || errors.Is(err, errReported)
-		if !wentWell && ctx.Err() == nil {
-			a.warn("%v", err)
+		switch {
+		case ctx.Err() != nil:
+			return true
+		case !wentWell && !isOut:
+			a.warnAgain(fmt.Sprintf("%v\nThe watch keeps trying.", err))
+		case wentWell && isOut:
+			a.warnAgain("the watch has caught up")
 		}
 		a.warn("watching for changes; Ctrl-C stops")
-		round = later
+		round, isOut = later, !wentWell
 		return wentWell
 	})
 	if errors.Is(err, pipeline.ErrNotWatchable) {
 		return usageError{err}
 	}
 	return err
+}
+
+// warnAgain gives a warning that a watch may have given before.
+func (a *app) warnAgain(text string) {
+	a.warning.Lock()
+	delete(a.said, text)
+	a.warning.Unlock()
+	a.warn("%s", text)
 }
 
 // follower returns a watch's later round, which prints the sessions that it has scored.

@@ -2,7 +2,10 @@ package main
 
 import (
 	"bufio"
+	"fmt"
+	"net/http"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -37,4 +40,31 @@ func TestAWatchScoresNewAndGrowingLogsWhereAgentsWriteThem(t *testing.T) {
 	must(t, watch.Process.Signal(os.Interrupt))
 	watch.wait().exits(exitOK).warns("watching")
 	u.try("scan", "--watch", "-").exits(exitUsage).warns("can't be watched")
+}
+
+func TestAWatchTellsWhenEachOutageBeginsAndEnds(t *testing.T) {
+	t.Parallel()
+	s := newUser(t).serve()
+	wire := newRelay(s, func(n int) int { return map[int]int{1: http.StatusUnauthorized, 3: http.StatusUnauthorized}[n] })
+	u := laptopOf(t, wire.URL, "any")
+	u.writeLogs(script.Healthy("s0"))
+	watch := &process{Cmd: u.command("scan", "--watch", "--to", wire.URL, "logs"), t: t}
+	stderr, err := watch.StderrPipe()
+	must(t, err)
+	must(t, watch.Start())
+
+	lines := bufio.NewScanner(stderr)
+	for i, want := range []string{"keeps trying", "caught up", "keeps trying", "caught up"} {
+		if i > 0 {
+			must(t, os.Rename(script.Healthy(fmt.Sprint("s", i)).Write(t, u.home), u.path(fmt.Sprintf("logs/s%d.jsonl", i))))
+		}
+		for found := false; !found; found = strings.Contains(lines.Text(), want) {
+			if !lines.Scan() {
+				t.Fatalf("the watch ended without saying %q", want)
+			}
+		}
+	}
+	must(t, watch.Process.Signal(os.Interrupt))
+	watch.wait().exits(exitOK)
+	equal(t, s.user.db.Rows(t, `SELECT count(*) FROM sessions`), []string{"4"})
 }
