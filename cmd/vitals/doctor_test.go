@@ -135,3 +135,19 @@ func TestDoctorFindsAnAgentThatIsWiredWrong(t *testing.T) {
 		u.diagnoses("claude-code", hosts.Failed, want)
 	}
 }
+
+func TestAStateRootMadeWithMkdirIsClosedUnlessItHoldsOtherThings(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
+		t.Skip("has no modes")
+	}
+	for file, want := range map[string]os.FileMode{"config.toml": 0o700, "notes.txt": 0o755} {
+		u := newUser(t)
+		must(t, os.Chmod(u.write("root/"+file, ""), 0o644))
+		must(t, os.Chmod(u.path("root"), 0o755))
+		u.with("VITALS_HOME=" + u.path("root")).run("scan")
+		info, err := os.Stat(u.path("root"))
+		must(t, err)
+		equal(t, info.Mode().Perm(), want)
+	}
+}

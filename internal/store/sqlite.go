@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -67,7 +68,21 @@ func createPrivate(path string) error {
 	} else if err != nil {
 		return err
 	}
+	closeToOthers(filepath.Dir(path))
 	return file.Close()
+}
+
+// closeToOthers is for a state root that a person has made with mkdir. A folder
+// that holds anything for other users is not vitals' alone, and stays as it is.
+func closeToOthers(dir string) {
+	isShared := func(entry fs.DirEntry) bool {
+		info, err := entry.Info()
+		return err == nil && info.Mode().Perm()&0o077 != 0 && entry.Name() != "config.toml"
+	}
+	entries, err := os.ReadDir(dir)
+	if info, _ := os.Stat(dir); err == nil && info != nil && info.Mode()&(fs.ModeSticky|fs.ModeSetgid) == 0 && !slices.ContainsFunc(entries, isShared) {
+		_ = os.Chmod(dir, 0o700) // or doctor tells
+	}
 }
 
 func dsn(path string, parameters ...string) string {
