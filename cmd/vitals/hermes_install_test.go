@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/vitals/vitals/cmd/internal/hosts"
 )
 
 func (u *user) contentOf(name string) string {
@@ -16,7 +18,11 @@ func (u *user) contentOf(name string) string {
 func TestHermesInstallGoesToTheActiveHomeAndComesOutAgain(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	u.try("install", "hermes", "--yes").exits(exitFailed).warns("there is no Hermes home", "HERMES_HOME")
+	u.with("HERMES_HOME="+u.path(".hermes/profiles/typo")).try("install", "hermes", "--yes").exits(exitFailed).warns("there is no Hermes profile")
+	u.run("install", "hermes", "--yes").prints("Installed", "has not run")
+	u.diagnoses("hermes", hosts.OK, version)
+	u.run("uninstall", "hermes", "--yes")
+	equal(t, u.homeFiles(), newUser(t).homeFiles())
 
 	const config, work = "# mine\nplugins:\n  entries: {}\n", ".hermes/profiles/work/"
 	u.write(work+"config.yaml", config)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/vitals/vitals/cmd/internal/hosts"
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/testenv"
 	"github.com/vitals/vitals/internal/testenv/hermesrun"
@@ -86,6 +87,7 @@ func TestRealHermesTurnIsScoredByThePluginAlone(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(u.db.Root, "activity.log")); err == nil {
 		t.Error("something failed in the background")
 	}
+	u.diagnoses("hooks", hosts.OK, "")
 	u.run("uninstall", "hermes", "--yes")
 	if left, _ := filepath.Glob(filepath.Join(h.Home, "plugins", "*")); len(left) > 0 {
 		t.Errorf("uninstall left %v", left)

@@ -106,7 +106,7 @@ func TestInstalledClaudeCodeHooksScoreIntoTheSameRoot(t *testing.T) {
 		"PostToolUse":        claudeEvent("PostToolUse", first, `"tool_name": "Write", "tool_input": {}, "tool_response": {"success": true}`),
 		"PostToolUseFailure": claudeEvent("PostToolUseFailure", first, `"tool_name": "Bash", "error": "Exit code 1", "is_interrupt": false`),
 		"Stop":               stopEvent(first),
-		"SessionEnd":         claudeEvent("SessionEnd", second, `"reason": "prompt_input_exit"`),
+		"SessionEnd":         "\ufeff" + claudeEvent("SessionEnd", second, `"reason": "prompt_input_exit"`),
 	} {
 		equal(t, inShell(t, settings.Hooks[name][0].Hooks[0].Command, payload), "")
 	}
@@ -257,6 +257,18 @@ func TestLoopingAgentIsNudgedOnceAndOnlyWithConsent(t *testing.T) {
 	}
 	equal(t, u.fire(failure).stdout, "")
 	u.awaitHandOffs()
+}
+
+func TestNudgeThatCannotBeKeptHoldsNoScoreBack(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.run("consent", "grant", "agent.nudge", "--yes")
+	script.WriteFile(t, filepath.Join(u.db.Root, "nudges"), "in the folder's way")
+	u.fire(stopEvent(script.Troubled("stuck").Write(t, u.home)))
+	u.fire(stopEvent(script.Healthy("next").Write(t, u.home)))
+	u.awaitHandOffs()
+	equal(t, len(u.stored()), 2)
+	holds(t, u.hookProblems(), "can't prepare a nudge")
 }
 
 func TestRealCodexFiresTheInstalledHooks(t *testing.T) {

@@ -125,3 +125,17 @@ func TestUninstallKeepsWhatThePersonChangedSince(t *testing.T) {
 	moved.run("uninstall", "claude-code", "--yes")
 	equal(t, u.homeFiles()[file], strings.Replace(mine, "heron", "egret", 1))
 }
+
+func TestInstallSaysWhyTheAgentWillRunNoHook(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ host, file, content, want string }{
+		{"claude-code", claudeSettings, `{"disableAllHooks": true}`, "remove disableAllHooks"},
+		{"codex", ".codex/hooks.json", "\ufeff{}", "byte order mark"},
+		{"codex", ".codex/config.toml", "features.hooks = false", "features.hooks is false"},
+	} {
+		u := newUser(t)
+		u.run("install", c.host, "--dry-run").omits("Nothing is scored yet")
+		u.write(c.file, c.content)
+		holds(t, u.run("install", c.host, "--yes").stdout, "Nothing is scored yet", c.want)
+	}
+}

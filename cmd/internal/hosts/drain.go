@@ -3,6 +3,7 @@ package hosts
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -90,6 +91,13 @@ func settle(ctx context.Context, worked time.Duration) error {
 	}
 }
 
+var errNoNudge = errors.New("can't prepare a nudge")
+
+// isRequestsOwn reports whether a failure is no reason to hold other logs back.
+func isRequestsOwn(err error) bool {
+	return errors.Is(err, ErrUnreadable) || errors.Is(err, errNoNudge)
+}
+
 // work looks at each log twice, with a pause between.
 func (e Env) work(ctx context.Context, taken map[string]Request, pause func(context.Context, time.Duration) error) error {
 	if len(taken) == 0 {
@@ -103,7 +111,7 @@ func (e Env) work(ctx context.Context, taken map[string]Request, pause func(cont
 
 	start := time.Now()
 	for _, request := range taken {
-		if err := scorer.serve(ctx, request); err != nil && !errors.Is(err, ErrUnreadable) {
+		if err := scorer.serve(ctx, request); err != nil && !isRequestsOwn(err) {
 			return err
 		}
 	}
@@ -111,7 +119,7 @@ func (e Env) work(ctx context.Context, taken map[string]Request, pause func(cont
 		return err
 	}
 	for path, request := range taken {
-		if err := scorer.serve(ctx, request); errors.Is(err, ErrUnreadable) {
+		if err := scorer.serve(ctx, request); isRequestsOwn(err) {
 			e.Log(request.Host, err) // another try would end the same
 		} else if err != nil {
 			return err
@@ -157,5 +165,8 @@ func (s *Scorer) serve(ctx context.Context, request Request) error {
 	if err != nil {
 		return err
 	}
-	return nudge.Prepare(s.Settings, transcript.Content())
+	if err := nudge.Prepare(s.Settings, transcript.Content()); err != nil {
+		return fmt.Errorf("%w: %w", errNoNudge, err)
+	}
+	return nil
 }

@@ -42,7 +42,7 @@ func (e Env) drainLock() *flock.Flock { return flock.New(e.pending("lock")) }
 // take them, and returns. However many hooks call it, one process does the
 // work, and equal requests that wait are one.
 func (e Env) HandOff(requests ...Request) error {
-	if err := os.MkdirAll(e.pending(""), 0o700); err != nil {
+	if err := e.NoteHandOff(); err != nil {
 		return err
 	}
 	for _, request := range requests {
@@ -86,9 +86,12 @@ func (e Env) leave(request Request) error {
 	return os.Rename(draft.Name(), e.pending(digest(data)+requestSuffix))
 }
 
-// HasHandedOff reports whether a hook has ever got a process to work for it.
+// NoteHandOff is for a host that starts a process of its own, and leaves no request.
+func (e Env) NoteHandOff() error { return os.MkdirAll(e.pending(""), 0o700) }
+
+// HasHandedOff reports whether a hook has ever handed a session over.
 func (e Env) HasHandedOff() bool {
-	_, err := os.Stat(e.pending("lock"))
+	_, err := os.Stat(e.pending(""))
 	return err == nil
 }
 
@@ -106,7 +109,7 @@ func (e Env) Stranded() int {
 
 // Draining reports whether a process is at work on the requests.
 func (e Env) Draining() bool {
-	if !e.HasHandedOff() {
+	if _, err := os.Stat(e.pending("lock")); err != nil { // asking would create it
 		return false
 	}
 	lock := e.drainLock()

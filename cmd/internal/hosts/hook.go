@@ -1,6 +1,7 @@
 package hosts
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -46,13 +47,22 @@ func (c Call) ReadPayload(ctx context.Context, into any) error {
 	ctx, cancel := context.WithTimeout(ctx, payloadWait)
 	defer cancel()
 	err := within(ctx, func() error {
-		in := io.LimitReader(c.Stdin, maxPayloadSize)
+		in := withoutMark(io.LimitReader(c.Stdin, maxPayloadSize))
 		return json.UnmarshalDecode(jsontext.NewDecoder(in, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)), into)
 	})
 	if err != nil { // its text could quote the payload
 		return errors.New("the hook got no JSON object of the expected shape on its standard input")
 	}
 	return nil
+}
+
+// withoutMark drops the byte order mark that a pipe of PowerShell's can add.
+func withoutMark(in io.Reader) io.Reader {
+	buffered := bufio.NewReader(in)
+	if first, _, err := buffered.ReadRune(); err == nil && first != '\ufeff' {
+		_ = buffered.UnreadRune() // can't fail after a read
+	}
+	return buffered
 }
 
 // within leaves do behind when ctx ends, and turns its panic into an error.

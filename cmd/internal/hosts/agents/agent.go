@@ -33,8 +33,9 @@ type agent struct {
 	powerShell bool
 	// afterInstall tells the person what is left to do.
 	afterInstall string
-	// obstacle finds what keeps the agent from running hooks that are in place.
-	obstacle func(in *installation) (check hosts.Check, found bool)
+	// obstacle finds what keeps the agent from running any hook, and distrust
+	// what keeps it from running those of vitals. The second may be nil.
+	obstacle, distrust func(in *installation) (check hosts.Check, found bool)
 }
 
 type file struct{ path, content string }
@@ -79,8 +80,11 @@ func (a *agent) install(_ context.Context, plan *hosts.Plan, options hosts.Optio
 	}
 	plan.Note("%s", a.afterInstall)
 	err = plan.Edit(filepath.Join(home, a.hooksFile), 0o600, func(text []byte) ([]byte, error) {
-		if text, err = a.addHooks(text, a.command(plan.Env)); err != nil || !a.hasStatusLine {
-			return text, err
+		if text, err = a.addHooks(text, a.command(plan.Env)); err != nil {
+			return nil, err
+		}
+		if a.noteObstacle(plan, filepath.Join(home, a.hooksFile), text); !a.hasStatusLine {
+			return text, nil
 		}
 		return a.addStatusLine(text, plan, options.StatusLine)
 	})
@@ -102,6 +106,13 @@ func (a *agent) install(_ context.Context, plan *hosts.Plan, options hosts.Optio
 		plan.Note("%s may start without %s. Move what you set there into config.toml in the state root.", a.title, strings.Join(names, ", "))
 	}
 	return nil
+}
+
+func (a *agent) noteObstacle(plan *hosts.Plan, path string, text []byte) {
+	settings, _ := a.parse(text) // vitals has just edited it
+	if check, found := a.obstacle(&installation{a, path, text, settings}); found && check.Status == hosts.Failed {
+		plan.Note("Nothing is scored yet: %s %s. To put that right, %s.", a.title, check.Detail, check.Fix)
+	}
 }
 
 func (a *agent) uninstall(_ context.Context, plan *hosts.Plan) error {

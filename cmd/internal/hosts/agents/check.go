@@ -65,6 +65,11 @@ func (a *agent) check(ctx context.Context, env hosts.Env) []hosts.Check {
 	if obstacle, found := a.obstacle(in); found {
 		return []hosts.Check{obstacle}
 	}
+	if a.distrust != nil {
+		if distrust, found := a.distrust(in); found {
+			return []hosts.Check{distrust}
+		}
+	}
 	if names := variablesInUse(env); len(names) > 0 {
 		return []hosts.Check{wiring, hosts.Skip(a.name, "whether it starts with "+strings.Join(names, ", ")+"; what is in config.toml always holds")}
 	}

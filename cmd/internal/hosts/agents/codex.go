@@ -37,7 +37,7 @@ description: Show this session's health score, or rate it with useful, not-usefu
 			{"skills/vitals/agents/openai.yaml", "# " + ownMark + "\npolicy:\n  allow_implicit_invocation: false\n"},
 		}
 	},
-	obstacle: codexObstacle,
+	obstacle: codexObstacle, distrust: codexDistrust,
 }).host()
 
 // codexConfig is what config.toml says of hooks.
@@ -53,18 +53,31 @@ type codexConfig struct {
 	} `toml:"hooks"`
 }
 
+func readCodexConfig(in *installation) (config codexConfig, path string, err error) {
+	path = filepath.Join(filepath.Dir(in.path), "config.toml")
+	text, err := hosts.ReadFile(path)
+	if err == nil {
+		err = toml.Unmarshal(bytes.TrimPrefix(text, []byte(jsonedit.BOM)), &config)
+	}
+	return config, path, err
+}
+
 func codexObstacle(in *installation) (hosts.Check, bool) {
 	if bytes.HasPrefix(in.text, []byte(jsonedit.BOM)) {
 		return hosts.Fail(in.name, "can't read "+in.path+", which begins with a byte order mark", "save it as UTF-8 without one"), true
 	}
-	path := filepath.Join(filepath.Dir(in.path), "config.toml")
-	var config codexConfig
-	if text, err := hosts.ReadFile(path); err != nil || toml.Unmarshal(bytes.TrimPrefix(text, []byte(jsonedit.BOM)), &config) != nil {
+	config, path, err := readCodexConfig(in)
+	if err != nil {
 		return hosts.Skip(in.name, "whether it trusts the hooks, since "+path+" can't be read"), true
 	}
 	if on := config.Features.Hooks; on != nil && !*on {
 		return hosts.Fail(in.name, "runs no hooks, since features.hooks is false", "remove that line from "+path), true
 	}
+	return hosts.Check{}, false
+}
+
+func codexDistrust(in *installation) (hosts.Check, bool) {
+	config, _, _ := readCodexConfig(in) // one that can't be read is an obstacle
 	for _, event := range in.events {
 		handler := in.ownHandler(in.settings, event)
 		trusted := false

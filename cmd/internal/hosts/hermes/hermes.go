@@ -4,8 +4,10 @@ package hermes
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -38,8 +40,12 @@ func install(_ context.Context, plan *hosts.Plan, _ hosts.Options) error {
 	if err != nil {
 		return err
 	}
-	if info, err := os.Stat(string(h)); err != nil || !info.IsDir() {
-		return fmt.Errorf("there is no Hermes home at %s; run hermes once, or set HERMES_HOME", h)
+	switch _, err := os.Stat(string(h)); {
+	case !errors.Is(err, os.ErrNotExist):
+	case filepath.Base(filepath.Dir(string(h))) == "profiles": // a folder there would pass for one
+		return fmt.Errorf(`there is no Hermes profile at %s; "hermes profile create" makes one`, h)
+	default:
+		plan.Note("Hermes has not run in %s yet. If its home is elsewhere, set HERMES_HOME.", h)
 	}
 	files, own := pluginFiles(plan.Version), settings{Binary: plan.Binary, StateRoot: plan.Root}
 	if earlier, err := h.settings(); err == nil {

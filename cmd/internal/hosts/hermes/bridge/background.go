@@ -20,7 +20,7 @@ func (c *call) turn(ctx context.Context) error {
 	if _, err := c.scoreKnown(ctx); err != nil {
 		return err
 	}
-	return c.advise(ctx)
+	return errors.Join(c.NoteHandOff(), c.advise(ctx))
 }
 
 func (c *call) finalize(ctx context.Context) error {
