@@ -212,6 +212,12 @@ class PluginTest(unittest.TestCase):
         self.assertEqual(len(logged.output), 2)
         self.assertIsNone(stored("bystander"))
 
+    def test_closing_an_unused_tab_is_no_problem(self):
+        requests = self.spy()
+        self.hooks.turn_ended(session_id="tab", completed=False, interrupted=True)
+        self.hooks.finalize(session_id="tab")
+        self.assertEqual(requests(), [])
+
     def test_finalizes_once_until_the_session_is_resumed(self):
         requests = self.spy()
         for expected in (1, 2):

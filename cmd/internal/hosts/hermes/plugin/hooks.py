@@ -69,12 +69,18 @@ class Hooks:
         self._sweeper.expect(host.active_home())
 
     def turn_ended(
-        self, session_id: str | None = None, turn_id: str = "", **_: Any
+        self,
+        session_id: str | None = None,
+        turn_id: str = "",
+        interrupted: bool = False,
+        **_: Any,
     ) -> None:
         if not session_id:
             activity.note("a turn ended without a session; nothing was done")
             return
         session = self._sessions.get(session_id)
+        if interrupted and not turn_id and not session.home:
+            return  # the TUI says so of each tab that it closes, used or not
         if turn_id != session.review_turn:
             session.home = session.home or host.active_home()
             hear = functools.partial(self._hear, session)
