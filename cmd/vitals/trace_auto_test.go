@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/vitals/vitals/internal/testenv"
+	"github.com/vitals/vitals/internal/testenv/hermesrun"
 	"github.com/vitals/vitals/internal/testenv/script"
 	"github.com/vitals/vitals/pipeline/trace"
 	"github.com/vitals/vitals/scoring/redact"
@@ -13,7 +15,7 @@ import (
 
 func (u *user) autoTraces() []string {
 	u.t.Helper()
-	paths, err := filepath.Glob(filepath.Join(u.db.Root, "traces", "auto", "*"))
+	paths, err := filepath.Glob(filepath.Join(u.db.Root, "traces", "auto", "*"+trace.Extension))
 	must(u.t, err)
 	return paths
 }
@@ -50,6 +52,16 @@ func TestEndOfSessionHookWritesATraceAndATurnDoesNot(t *testing.T) {
 	u.run("verify", u.autoTraces()[0]).prints("session ended ")
 }
 
+func TestRealHermesSessionIsTracedWhenItIsFinalized(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.configure("trace.auto = true")
+	id := u.installIntoHermes(t, hermesrun.Script{"greet": {hermesrun.Say("Hello.")}}).Chat(t, "greet me")
+	awaitBridges(t, u)
+	testenv.Await(t, "the trace", func() bool { return len(u.autoTraces()) == 1 })
+	u.run("verify", u.autoTraces()[0]).prints("session " + id + " of hermes")
+}
+
 func TestReplaysTraceIsScoredAndNeverStored(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
@@ -61,11 +73,14 @@ func TestReplaysTraceIsScoredAndNeverStored(t *testing.T) {
 	must(t, err)
 	recorded, err := trace.Load(redactor, file)
 	must(t, err)
-	replayed, err := recorded.Replayed(redactor, recorded.Session.Content(), trace.Replay{Model: "heron-3"})
+	replayed, err := recorded.Replayed(redactor, recorded.Session.Content(), trace.Replay{
+		Model: "heron-3", Edits: []trace.Edit{{EventID: "row-0", Text: "Be brief."}}, Divergence: &trace.Divergence{Reason: "no such call"},
+	})
 	must(t, err)
 	must(t, replayed.Write(u.path("logs/replay.trace.jsonl")))
 
 	equal(t, u.run("score", "logs/replay.trace.jsonl", "--json").sessions()[0].Score, recorded.Score.Score)
+	u.run("bundle", "logs/replay.trace.jsonl", "--html", "-o", "-").prints(recorded.SHA256[:12], "heron-3", "Be brief.", "no such call")
 	u.try("scan", "logs").warns("replay.trace.jsonl: a replay's trace is never stored")
 	equal(t, u.db.Rows(t, `SELECT agent FROM sessions`), []string{"claude-code"})
 }
