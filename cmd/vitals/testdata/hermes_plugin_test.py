@@ -51,7 +51,11 @@ def record(session_id, request, **columns):
 def vitals(*args):
     env = {**os.environ, "VITALS_HOME": str(ROOT)}
     return subprocess.run(
-        [SETTINGS["binary"], *args], env=env, capture_output=True, text=True
+        [SETTINGS["binary"], *args],
+        env=env,
+        capture_output=True,
+        text=True,
+        check=False,
     ).stdout
 
 
@@ -185,10 +189,9 @@ class PluginTest(unittest.TestCase):
         self.assertEqual(requests(), [])
 
     def test_help_and_a_wrong_verb_list_the_verbs(self):
+        verbs = "deep trends models useful not-useful yes no status stats help"
         for arguments in ("help", "deep deeper"):
-            for verb in (
-                "deep trends models useful not-useful yes no status stats help".split()
-            ):
+            for verb in verbs.split():
                 self.assertIn(f"/vitals {verb} ", typed(arguments))
 
     def test_subagent_belongs_to_its_parent(self):
