@@ -135,11 +135,12 @@ type trendsInput struct {
 	By string `json:"by,omitempty" jsonschema:"day (by default), week, model, agent, project, tool, tag or skill"`
 }
 
-func (s *Server) trends(ctx context.Context, from *store.Store, in trendsInput) (_ any, err error) {
-	q, limit := trends.Query{Zone: time.Local, Prices: s.Settings.Prices}, 0
-	if q.Filter, limit, err = s.selected(in.Filter); err != nil {
+func (s *Server) trends(ctx context.Context, from *store.Store, in trendsInput) (any, error) {
+	f, limit, err := s.selected(in.Filter)
+	if err != nil {
 		return nil, err
 	}
+	q := trends.Query{Filter: f, Zone: time.Local, Prices: s.Settings.Prices}
 	if q.By, err = selection.OneOf("choices", selection.Groupings(), cmp.Or(in.By, trends.ByDay)); err != nil {
 		return nil, fmt.Errorf("by is wrong: %w", err)
 	}
