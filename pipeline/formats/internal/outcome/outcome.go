@@ -16,6 +16,7 @@ import (
 
 // Result returns the event for a tool's output.
 func Result(callID, output string) session.Event {
+	output = withoutNudge(output)
 	result := session.Event{Kind: session.ToolResult, CallID: callID, Text: output, Outcome: session.OK}
 	text := unquoted(strings.TrimSpace(output))
 
@@ -38,6 +39,14 @@ func Result(callID, output string) session.Event {
 		result.Outcome = session.Rejected
 	}
 	return result
+}
+
+// withoutNudge drops the line that vitals may have appended, which would hide the shape.
+func withoutNudge(output string) string {
+	if at := strings.LastIndex(output, "\n\n[vitals] "); at >= 0 && !strings.Contains(strings.TrimSpace(output[at:]), "\n") {
+		return output[:at]
+	}
+	return output
 }
 
 // A harness that asks a person before a call says so in a sentence or two.
