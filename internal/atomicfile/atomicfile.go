@@ -2,8 +2,10 @@
 package atomicfile
 
 import (
+	"cmp"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -34,13 +36,16 @@ func Stream(path string, write func(io.Writer) error) error {
 	}
 	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-")
 	if err != nil {
-		return err
+		return &fs.PathError{Op: "write", Path: path, Err: errors.Unwrap(err)}
 	}
 	defer os.Remove(draft.Name()) // fails once it has been renamed
-	if err = errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
+	err = cmp.Or(write(draft), draft.Sync(), draft.Close())
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Path == draft.Name() { // a name that nobody knows
+		return &fs.PathError{Op: "write", Path: path, Err: failure.Err}
+	} else if err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), path)
+	return replace(draft.Name(), path)
 }
 
 func inPlace(path string, write func(io.Writer) error) error {

@@ -2,6 +2,7 @@ package consent
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -74,7 +75,12 @@ func Decide(root string, action Action, need Need, how string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(logErr, atomicfile.Write(filepath.Join(root, recordFile), append(data, '\n')))
+	path := filepath.Join(root, recordFile)
+	err = atomicfile.Write(path, append(data, '\n'))
+	if err != nil && action == Revoked && os.Remove(path) == nil { // which a full disk still allows
+		return fmt.Errorf("%w; the whole record was removed instead, so nothing is granted", err)
+	}
+	return cmp.Or(err, logErr)
 }
 
 func appendToLog(root string, d Decision) error {
