@@ -96,7 +96,7 @@ func ReadFile(ctx context.Context, path string, emit func(*session.Session) erro
 		_ = file.Close()
 		return readDatabase(ctx, path, emitWithSource)
 	}
-	return readText(ctx, file, path, emitWithSource)
+	return readText(ctx, steady(file), path, emitWithSource)
 }
 
 // Read is ReadFile for a stream, which must hold a text log.
