@@ -25,6 +25,9 @@ func Quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
+// ForPowerShell rewrites a line of quoted words for PowerShell, which doubles an apostrophe.
+func ForPowerShell(line string) string { return strings.ReplaceAll(line, `'\''`, `''`) }
+
 // FindHookCommand looks in text for what HookCommand wrote for a host, and
 // returns the program and the state root that it names.
 func FindHookCommand(text, host string) (binary, root string, found bool) {
@@ -33,6 +36,6 @@ func FindHookCommand(text, host string) (binary, root string, found bool) {
 	if match == nil {
 		return "", "", false
 	}
-	unquote := strings.NewReplacer(`'\''`, "'", "'", "")
+	unquote := strings.NewReplacer(`'\''`, "'", "''", "'", "'", "")
 	return filepath.FromSlash(unquote.Replace(match[1])), filepath.FromSlash(unquote.Replace(match[2])), true
 }

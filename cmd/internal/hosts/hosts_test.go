@@ -86,10 +86,15 @@ func TestHookCommandIsFoundAgain(t *testing.T) {
 	t.Parallel()
 	for _, path := range []string{"/usr/bin/vitals", "/Ann's tools/vitals", `/a "b" $c/é`, "/x hook git --home /y", "/''"} {
 		path = filepath.FromSlash(path)
-		text := "# it's a script\nexec " + Env{Binary: path, Root: path}.HookCommand("git", "pre-push") + " || true\n"
-		if binary, root, _ := FindHookCommand(text, "git"); binary != path || root != path {
-			t.Errorf("found %q and %q in %s", binary, root, text)
+		line := Env{Binary: path, Root: path}.HookCommand("git", "pre-push")
+		for _, text := range []string{"# it's a script\nexec " + line + " || true\n", "& " + ForPowerShell(line)} {
+			if binary, root, _ := FindHookCommand(text, "git"); binary != path || root != path {
+				t.Errorf("found %q and %q in %s", binary, root, text)
+			}
 		}
+	}
+	if word := ForPowerShell(Quote("C:/Users/O'Neil")); word != "'C:/Users/O''Neil'" {
+		t.Errorf("PowerShell can't read %s", word)
 	}
 }
 

@@ -61,7 +61,7 @@ func (a *agent) command(env hosts.Env, args ...string) string {
 	case runtime.GOOS != "windows": // even a program that is gone, or killed, must not fail the agent
 		return command + " || true"
 	case a.powerShell:
-		return "& " + command
+		return "& " + hosts.ForPowerShell(command)
 	}
 	return command
 }

@@ -65,7 +65,7 @@ func Prepare(settings *config.Settings, s *session.Session) error {
 func Take(settings *config.Settings, agent, sessionID string) (string, error) {
 	isDue := func(st *state) bool {
 		return st.Waiting != nil && advice[st.Waiting.Signal] != "" &&
-			st.Given < settings.Nudge.PerSession && time.Since(st.LastGiven) >= settings.Nudge.Interval
+			st.Given < settings.Nudge.PerSession && time.Since(st.LastGiven).Abs() >= settings.Nudge.Interval
 	}
 	path := statePath(settings.Root, agent, sessionID)
 	if !isDue(read(path)) || !Allowed(settings) {
