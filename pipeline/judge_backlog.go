@@ -12,6 +12,7 @@ import (
 
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/pipeline/internal/queue"
 )
 
 // A leftJob is one that was in the queue before a batch.
@@ -45,6 +46,9 @@ func (p *Pipeline) WithBacklog(ctx context.Context, batch Batch) (Batch, error) 
 		job := leftJob{id: row.ID, dueAt: row.ScheduledAt}
 		if json.Unmarshal(row.EncodedArgs, &job.judgeArgs) != nil || slices.Contains(batch.Keys, job.Session) {
 			continue
+		}
+		if queue.IsNew(row) {
+			job.dueAt = time.Time{}
 		}
 		if batch.Queued && job.dueAt.After(time.Now()) {
 			run, err := p.runOfJob(ctx, job.Session, job.id)

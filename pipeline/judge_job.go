@@ -79,22 +79,35 @@ func (w *judgeWorker) Work(ctx context.Context, job *river.Job[judgeArgs]) error
 	p.health.note(started, outcome, failure)
 
 	run := p.judge.RunOf(outcome, failure)
+	if outcome.Calls == 0 && run.Reason == "fault" && store.IsAway(failure) {
+		return failure // the store's, which says nothing of the session
+	}
 	if run.Job, run.Tries = job.ID, min(outcome.Calls, 1); earlier != nil { // being held back uses up no try
 		run.Tries += earlier.Tries
 	}
 	delay := deep.RetryDelay(failure, run.Tries)
 
-	ctx = context.WithoutCancel(ctx) // what has been paid for is saved, also on the way out
-	err = p.store.InTx(ctx, func(tx *sql.Tx) error {
-		if err := p.store.SaveDeepRun(ctx, tx, of, run); err != nil || delay > 0 {
-			return err
-		}
-		return queue.Complete(ctx, tx, job)
+	err = afterPaying(ctx, func(ctx context.Context) error {
+		return p.store.InTx(ctx, func(tx *sql.Tx) error {
+			if err := p.store.SaveDeepRun(ctx, tx, of, run); err != nil || delay > 0 {
+				return err
+			}
+			return queue.Complete(ctx, tx, job)
+		})
 	})
 	if err == nil && delay > 0 {
 		return river.JobSnooze(delay)
 	}
 	return err
+}
+
+// afterPaying runs what it takes to keep a verdict: also on the way out, and
+// again during an outage of the database.
+func afterPaying(ctx context.Context, do func(context.Context) error) error {
+	const longestOutage = 5 * time.Minute
+	patient, cancel := context.WithTimeout(ctx, longestOutage)
+	defer cancel()
+	return store.Persist(patient, func() error { return do(context.WithoutCancel(ctx)) })
 }
 
 // ask returns the score with the verdict, which is empty after an error.
@@ -107,7 +120,11 @@ func (p *Pipeline) ask(ctx context.Context, t *store.Transcript, auto bool, outc
 	if err := p.judge.Ask(ctx, t.Session, auto, outcome); err != nil {
 		return of, err
 	}
-	w, err := p.weighting(context.WithoutCancel(ctx)) // as they are after the call, which can be long
+	var w weighting // as they are after the call, which can be long
+	err = afterPaying(ctx, func(ctx context.Context) (err error) {
+		w, err = p.weighting(ctx)
+		return err
+	})
 	if err != nil {
 		return of, err
 	}

@@ -68,7 +68,7 @@ func exitStatus(a *app, command *cobra.Command, err error) int {
 		a.warn("%v", err)
 		return exitUsage
 	default:
-		a.warn("%v", err)
+		a.warn("%v%s", err, a.advice(err))
 	}
 	return exitFailed
 }

@@ -13,6 +13,8 @@ const (
 	day = 24 * time.Hour
 	// Calls stay on record for this long, to show what the judge has cost.
 	callRetention = 90 * day
+	// Nothing is put off for more than a day. A later time comes from a clock that was ahead.
+	longestWait = day + time.Hour
 	// How soon to look again whether another call has ended.
 	slotPoll = 50 * time.Millisecond
 )
@@ -34,7 +36,8 @@ func (e *PausedError) Error() string {
 func (s *Store) PauseCalls(ctx context.Context, endpoint string, until time.Time) error {
 	_, err := s.writer.ExecContext(ctx, `
 		INSERT INTO judge_pauses (endpoint, ends_at) VALUES ($1, $2)
-		ON CONFLICT (endpoint) DO UPDATE SET ends_at = $2 WHERE judge_pauses.ends_at < $2`, endpoint, until.UnixMilli())
+		ON CONFLICT (endpoint) DO UPDATE SET ends_at = $2 WHERE judge_pauses.ends_at NOT BETWEEN $2 AND $3`,
+		endpoint, until.UnixMilli(), time.Now().Add(longestWait).UnixMilli())
 	return err
 }
 
@@ -44,7 +47,8 @@ func (s *Store) CheckPause(ctx context.Context, endpoint string) error {
 }
 
 func checkPause(ctx context.Context, db querier, endpoint string) error {
-	ends, err := column[int64](ctx, db, `SELECT ends_at FROM judge_pauses WHERE endpoint = $1 AND ends_at > $2`, endpoint, time.Now().UnixMilli())
+	ends, err := column[int64](ctx, db, `SELECT ends_at FROM judge_pauses WHERE endpoint = $1 AND ends_at > $2 AND ends_at <= $3`,
+		endpoint, time.Now().UnixMilli(), time.Now().Add(longestWait).UnixMilli())
 	if err != nil || len(ends) == 0 {
 		return err
 	}
@@ -66,8 +70,9 @@ type Spend struct{ Calls, Tokens int }
 func (s *Store) SpentToday(ctx context.Context) (Spend, error) { return spentToday(ctx, s.reader) }
 
 func spentToday(ctx context.Context, db querier) (spend Spend, err error) {
-	err = eachRow(ctx, db, `SELECT count(*), coalesce(sum(tokens), 0) FROM judge_calls WHERE started_at >= $1`,
-		[]any{time.Now().Truncate(day).UnixMilli()}, func(rows *sql.Rows) error { return rows.Scan(&spend.Calls, &spend.Tokens) })
+	end := NextBudget() // calls that a wrong clock put after it would use up every day until theirs
+	err = eachRow(ctx, db, `SELECT count(*), coalesce(sum(tokens), 0) FROM judge_calls WHERE started_at >= $1 AND started_at < $2`,
+		[]any{end.Add(-day).UnixMilli(), end.UnixMilli()}, func(rows *sql.Rows) error { return rows.Scan(&spend.Calls, &spend.Tokens) })
 	return spend, err
 }
 
@@ -81,22 +86,27 @@ type Reservation struct {
 // announced itself. It waits for the rate and concurrency limits, and fails with
 // ErrOverBudget or a *PausedError.
 func (s *Store) ReserveCall(ctx context.Context, limits Limits, worker string, tokens int) (*Reservation, error) {
-	id := rand.Text()
+	r := &Reservation{s, rand.Text()}
 	for {
 		var wait time.Duration
+		var booked bool
 		err := s.InTx(ctx, func(tx *sql.Tx) (err error) {
 			if wait, err = s.waitForCall(ctx, tx, limits, tokens); err != nil || wait > 0 {
 				return err
 			}
 			_, err = tx.ExecContext(ctx, `INSERT INTO judge_calls (id, started_at, tokens, worker) VALUES ($1, $2, $3, $4)`,
-				id, time.Now().UnixMilli(), tokens, worker)
+				r.id, time.Now().UnixMilli(), tokens, worker)
+			booked = err == nil
 			return err
 		})
 		if err != nil {
+			if booked { // a commit can succeed, and its answer be lost
+				_ = r.Release(context.WithoutCancel(ctx))
+			}
 			return nil, err
 		}
 		if wait == 0 {
-			return &Reservation{s, id}, nil
+			return r, nil
 		}
 		select {
 		case <-ctx.Done():
@@ -161,7 +171,7 @@ func (s *Store) runningCalls(ctx context.Context, tx *sql.Tx, now time.Time) (in
 
 // Settle records the tokens that the call used.
 func (r *Reservation) Settle(ctx context.Context, tokens int) error {
-	if _, err := r.store.writer.ExecContext(ctx, `UPDATE judge_calls SET tokens = $2, worker = NULL WHERE id = $1`, r.id, tokens); err != nil {
+	if err := r.end(ctx, `UPDATE judge_calls SET tokens = $2, worker = NULL WHERE id = $1`, r.id, tokens); err != nil {
 		return fmt.Errorf("record the judge's tokens: %w", err)
 	}
 	_, err := r.store.writer.ExecContext(ctx, `DELETE FROM judge_calls WHERE started_at < $1`, time.Now().Add(-callRetention).UnixMilli())
@@ -170,6 +180,16 @@ func (r *Reservation) Settle(ctx context.Context, tokens int) error {
 
 // Release gives a call that sent nothing back to the budget and the rate.
 func (r *Reservation) Release(ctx context.Context) error {
-	_, err := r.store.writer.ExecContext(ctx, `DELETE FROM judge_calls WHERE id = $1`, r.id)
+	return r.end(ctx, `DELETE FROM judge_calls WHERE id = $1`, r.id)
+}
+
+// end goes on trying in the background while the database is away or full, until
+// the store is closed. A call that stays open takes up one of the concurrent ones
+// for as long as its worker lives.
+func (r *Reservation) end(ctx context.Context, statement string, args ...any) error {
+	_, err := r.store.writer.ExecContext(ctx, statement, args...)
+	if err != nil && IsAway(err) {
+		time.AfterFunc(time.Second, func() { _ = r.end(context.WithoutCancel(ctx), statement, args...) })
+	}
 	return err
 }

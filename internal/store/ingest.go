@@ -53,6 +53,9 @@ func Prepare(redacted *redact.Session, from Provenance) (*Incoming, error) {
 	if !s.Started.IsZero() {
 		in.lineage.started, in.activeAt = s.Started.UnixMilli(), s.Ended
 	}
+	if now := time.Now(); in.activeAt.After(now.Add(day)) { // more than a time zone explains; it would stay the newest
+		in.activeAt = now
+	}
 	return in, nil
 }
 

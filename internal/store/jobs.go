@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/riverqueue/river/rivertype"
 )
@@ -35,6 +36,24 @@ func (s *Store) GiveBack(ctx context.Context, job *rivertype.JobRow) error {
 	_, err := s.writer.ExecContext(ctx, `
 		UPDATE river_job SET state = 'available', max_attempts = max_attempts + 1
 		WHERE id = $1 AND state = 'running' AND attempt = $2`, job.ID, job.Attempt)
+	return err
+}
+
+// StalledJobs returns the ids of the jobs that should be due, and that no worker
+// would fetch: those that a clock that was ahead has queued or put off, and
+// retries whose time has come, which River leaves to a leader.
+func (s *Store) StalledJobs(ctx context.Context) ([]int64, error) {
+	now := time.Now()
+	return column[int64](ctx, s.reader, `
+		SELECT id FROM river_job WHERE state IN ('available', 'scheduled', 'retryable') AND (scheduled_at > $2
+			OR state = 'available' AND attempted_at IS NULL AND scheduled_at > $1
+			OR state = 'retryable' AND scheduled_at <= $1)`, toRiverTime(now), toRiverTime(now.Add(longestWait)))
+}
+
+// DeposeFutureLeader ends a term that a clock that was ahead has set. A real one
+// lasts seconds, and nobody queues the periodic jobs until it is over.
+func (s *Store) DeposeFutureLeader(ctx context.Context) error {
+	_, err := s.writer.ExecContext(ctx, `DELETE FROM river_leader WHERE expires_at > $1`, toRiverTime(time.Now().Add(5*time.Minute)))
 	return err
 }
 

@@ -53,7 +53,12 @@ func (s *Store) schema(ctx context.Context) (schema Schema, err error) {
 	} else if schema.Stored > schema.Known {
 		return schema, fmt.Errorf("a newer vitals wrote this store (schema %d, this one knows %d); upgrade vitals", schema.Stored, schema.Known)
 	}
-	check, err := s.queueMigrator().Validate(ctx, nil)
+	tx, err := s.reader.BeginTx(ctx, nil) // River's own would wait for SQLite's lock for writing
+	if err != nil {
+		return schema, err
+	}
+	defer tx.Rollback() //nolint:errcheck // it has only read
+	check, err := s.queueMigrator().ValidateTx(ctx, tx, nil)
 	schema.IsCurrent = err == nil && check.OK
 	return schema, err
 }

@@ -10,6 +10,10 @@ import (
 // riverTime is how River writes a time on SQLite, where times compare as text.
 const riverTime = "2006-01-02 15:04:05.000"
 
+func toRiverTime(t time.Time) string {
+	return t.UTC().Round(time.Millisecond).Format(riverTime) + "+00"
+}
+
 // A QueueDepth counts the jobs of one queue. No job is in two of the counts.
 type QueueDepth struct {
 	// Due jobs wait for a worker, and Later ones for their time.
@@ -34,7 +38,7 @@ func (s *Store) QueueDepths(ctx context.Context, now time.Time) (map[string]Queu
 			count(*) FILTER (WHERE `+isWaiting+` AND scheduled_at > $1), count(*) FILTER (WHERE state = 'discarded'),
 			min(scheduled_at) FILTER (WHERE `+isDue+`)
 		FROM river_job WHERE state IN ('available', 'scheduled', 'retryable', 'running', 'discarded') GROUP BY queue`,
-		[]any{now.UTC().Round(time.Millisecond).Format(riverTime) + "+00"}, func(rows *sql.Rows) error {
+		[]any{toRiverTime(now)}, func(rows *sql.Rows) error {
 			var name string
 			var d QueueDepth
 			var oldest any

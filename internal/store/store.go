@@ -7,6 +7,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"time"
 
 	"github.com/riverqueue/river/riverdriver"
@@ -36,6 +38,7 @@ type Store struct {
 	writer, reader *sql.DB
 	driver         riverdriver.Driver[*sql.Tx]
 	engine         engine
+	file           fs.FileInfo // SQLite's, as it was opened
 }
 
 // An engine has the few things that the two databases do differently.
@@ -78,6 +81,9 @@ func open(ctx context.Context, at Location, create bool) (*Store, error) {
 		s.Close()
 		return nil, fmt.Errorf("open %s: %w", s.engine, err)
 	}
+	if files := s.Files(); len(files) > 0 {
+		s.file, _ = os.Stat(files[0]) // or there is nothing to compare with
+	}
 	return s, nil
 }
 
@@ -115,5 +121,8 @@ func (s *Store) InTx(ctx context.Context, work func(*sql.Tx) error) error {
 	if err := work(tx); err != nil {
 		return err
 	}
-	return tx.Commit()
+	if err := tx.Commit(); err != nil {
+		return err
+	}
+	return s.checkFile()
 }

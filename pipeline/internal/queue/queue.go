@@ -44,6 +44,7 @@ type Queue struct {
 	withdraw func() // set while it is started
 	failure  atomic.Pointer[string]
 	ledger   ledger
+	trouble  trouble
 }
 
 // New returns a queue that runs so many workers at once on each named queue.
@@ -65,7 +66,7 @@ func New(s *store.Store, workers *river.Workers, concurrency map[string]int) (*Q
 
 func (q *Queue) connect() (err error) {
 	config := q.config
-	q.Client, err = river.NewClient(q.store.Driver(), &config)
+	q.Client, err = river.NewClient(watchedDriver{q.store.Driver(), &q.trouble}, &config)
 	return err
 }
 
@@ -81,6 +82,9 @@ func (q *Queue) MakeLasting(log *slog.Logger, periodic []*river.PeriodicJob) err
 func (q *Queue) Start(ctx context.Context) error {
 	if q.withdraw != nil {
 		return nil
+	}
+	if !q.config.LeaderElectionDisabled {
+		_ = q.store.DeposeFutureLeader(ctx) // or the next worker does
 	}
 	withdraw, err := q.store.Announce(ctx, q.ID())
 	if err != nil {
@@ -127,10 +131,16 @@ func (q *Queue) Drain(ctx context.Context, name string) error {
 func (q *Queue) DrainUntil(ctx context.Context, name string, horizon func() time.Time) error {
 	finished, unsubscribe := q.Subscribe(river.EventKindJobCompleted, river.EventKindJobFailed, river.EventKindJobSnoozed)
 	defer unsubscribe()
+	if err := q.wakeStalled(ctx); err != nil {
+		return err
+	}
 	for idle := 0; idle < 2; { // a job can pass from running to due between the two looks
 		busy, err := q.isBusy(ctx, name, horizon())
 		if err != nil {
 			return fmt.Errorf("read the queue: %w", err)
+		}
+		if err := q.trouble.take(busy); err != nil {
+			return err
 		}
 		if !busy {
 			idle++
@@ -153,7 +163,10 @@ func (q *Queue) DrainUntil(ctx context.Context, name string, horizon func() time
 // Unfinished returns the oldest jobs of the named queues that are yet to end.
 func (q *Queue) Unfinished(ctx context.Context, names ...string) ([]*rivertype.JobRow, error) {
 	const most = 10_000 // that River lists at once
-	states := []rivertype.JobState{rivertype.JobStateAvailable, rivertype.JobStateScheduled, rivertype.JobStateRunning}
+	if err := q.wakeStalled(ctx); err != nil {
+		return nil, err
+	}
+	states := []rivertype.JobState{rivertype.JobStateAvailable, rivertype.JobStateScheduled, rivertype.JobStateRetryable, rivertype.JobStateRunning}
 	unfinished, err := q.JobList(ctx, river.NewJobListParams().Queues(names...).States(states...).First(most))
 	if err != nil {
 		return nil, fmt.Errorf("read the queue: %w", err)
@@ -179,6 +192,7 @@ func (q *Queue) noteFailure(ctx context.Context, _ *rivertype.JobRow, err error)
 	if err != nil {
 		firstLine, _, _ := strings.Cut(err.Error(), "\n")
 		q.failure.Store(&firstLine)
+		q.trouble.noteJob(err)
 	}
 	return err
 }
@@ -192,11 +206,16 @@ func (q *Queue) isBusy(ctx context.Context, name string, horizon time.Time) (boo
 		if err != nil {
 			return false, err
 		}
-		if len(waiting.Jobs) == 0 || waiting.Jobs[0].ScheduledAt.After(horizon.Add(drainPoll)) {
+		if len(waiting.Jobs) == 0 {
+			continue
+		}
+		job := waiting.Jobs[0]
+		isLater := job.ScheduledAt.After(horizon.Add(drainPoll))
+		if isLater && !IsNew(job) {
 			continue
 		}
 		// Making a snoozed job available is a leader's chore, and there is none.
-		if job := waiting.Jobs[0]; state == rivertype.JobStateScheduled && job.ScheduledAt.Before(time.Now()) {
+		if isLater || state == rivertype.JobStateScheduled && job.ScheduledAt.Before(time.Now()) {
 			if _, err := q.JobRetry(ctx, job.ID); err != nil {
 				return false, err
 			}
