@@ -1,6 +1,7 @@
 package testenv
 
 import (
+	"errors"
 	"testing"
 	"time"
 )
@@ -22,7 +23,7 @@ func (d Database) Stall(t testing.TB, table string) (release func()) {
 	must(t, err)
 	_, err = tx.ExecContext(t.Context(), `LOCK TABLE `+table+` IN EXCLUSIVE MODE`)
 	must(t, err)
-	return func() { must(t, tx.Rollback()) }
+	return func() { must(t, errors.Join(tx.Rollback(), db.Close())) }
 }
 
 // IsStalled reports whether a transaction is open and can't go on. On SQLite,
