@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/pipeline/formats"
 	"github.com/vitals/vitals/pipeline/internal/discover"
 	"github.com/vitals/vitals/scoring/redact"
@@ -50,8 +51,9 @@ type fileWork[T any] struct {
 	values chan T
 	taken  bool
 	// These are set when values is closed.
-	report formats.Report
-	err    error
+	report    formats.Report
+	err       error
+	hasReplay bool
 }
 
 func (r *reading[T]) run(ctx context.Context, files []discover.File) error {
@@ -112,7 +114,10 @@ func (r *reading[T]) read(ctx context.Context, work *fileWork[T]) (report format
 			return err
 		}
 		value, err := convert(redacted)
-		if err != nil {
+		if errors.Is(err, store.ErrReplay) { // no fault of the file
+			work.hasReplay = true
+			return nil
+		} else if err != nil {
 			return err
 		}
 		return send(ctx, work.values, value)
@@ -155,6 +160,9 @@ func (r *reading[T]) account(ctx context.Context, work *fileWork[T]) error {
 	default:
 		if r.logs.Read++; !work.taken {
 			r.logs.Empty++
+		}
+		if work.hasReplay {
+			r.notify(Notice{Path: file.Path, Err: store.ErrReplay})
 		}
 		if work.report.BadLines > 0 {
 			r.notify(Notice{Path: file.Path, Report: work.report})
