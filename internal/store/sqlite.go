@@ -21,6 +21,11 @@ import (
 const (
 	databaseFile = "vitals.db"
 	lockRetry    = 10 * time.Millisecond
+
+	// Keys are digests, so one batch touches thousands of pages all over the
+	// indexes. With the defaults, each would be read and written several times.
+	writerCache     = "_pragma=cache_size(-8192)" // KiB
+	checkpointPages = "_pragma=wal_autocheckpoint(10000)"
 )
 
 type sqlite struct {
@@ -44,7 +49,7 @@ func openSQLite(at Location, create bool) (*Store, error) {
 		sync = "_pragma=synchronous(FULL)"
 	}
 	// secure_delete: what stricter redaction replaces must not linger in free pages.
-	writer, err := sql.Open("sqlite", dsn(path, wait, sync, "_txlock=immediate", "_pragma=foreign_keys(1)", "_pragma=secure_delete(1)"))
+	writer, err := sql.Open("sqlite", dsn(path, wait, sync, "_txlock=immediate", "_pragma=foreign_keys(1)", "_pragma=secure_delete(1)", writerCache, checkpointPages))
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ func OwnWords(message string) Text {
 }
 
 func unquoted(line string) Text {
-	if !strings.ContainsAny(line, "\"“«„「`'") {
+	if !strings.ContainsAny(line, "\"“«„「`") && strings.Count(line, "'") < 2 {
 		return Parse(line)
 	}
 	var text Text
