@@ -7,12 +7,14 @@ macOS, Go, and PyPI. See docs/speed.md.
 import argparse
 import multiprocessing
 import os
+import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 import venv
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +39,7 @@ class Cost:
     wall_seconds: float
     peak_mib: float
     store_mb: float
+    sessions: int
 
 
 def vitals(work: Path, binary: Path | None) -> Program:
@@ -73,6 +76,12 @@ def size_of(folder: Path, pattern: str) -> tuple[int, float]:
     return files, size / 1e6
 
 
+def sessions_in(store: Path) -> int:
+    """Show that the work was done. Both programs have such a table."""
+    with closing(sqlite3.connect(next(store.glob("*.db")))) as database:
+        return int(database.execute("SELECT count(*) FROM sessions").fetchone()[0])
+
+
 def measure(program: Program, home: Path, store: Path) -> Cost:
     environment = {"HOME": str(home), program.store_variable: str(store)}
     with tempfile.TemporaryFile() as output:
@@ -92,7 +101,8 @@ def measure(program: Program, home: Path, store: Path) -> Cost:
             said = output.read()[-2000:].decode(errors="replace")
             sys.exit(f"{program.name} exited with {process.returncode}:\n{said}")
     peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Cost(usage.ru_utime + usage.ru_stime, wall, peak, size_of(store, "*.db*")[1])
+    _, size = size_of(store, "*.db*")
+    return Cost(usage.ru_utime + usage.ru_stime, wall, peak, size, sessions_in(store))
 
 
 def compare(programs: list[Program], home: Path, runs: int) -> None:
@@ -104,14 +114,18 @@ def compare(programs: list[Program], home: Path, runs: int) -> None:
                     cost = measure(program, home, Path(store))
                     costs.setdefault((scan, program.name), []).append(cost)
 
-    print("| Scan | Program | CPU seconds | Wall seconds | Peak MiB | Store MB |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    print("| Scan | Program | CPU s | Wall s | Peak MiB | Store MB | Sessions |")
+    print("| --- | --- | --- | --- | --- | --- | --- |")
     for (scan, name), all_runs in sorted(costs.items()):
         cpu = statistics.median(cost.cpu_seconds for cost in all_runs)
         wall = statistics.median(cost.wall_seconds for cost in all_runs)
         peak = max(cost.peak_mib for cost in all_runs)
         size = max(cost.store_mb for cost in all_runs)
-        print(f"| {scan} | {name} | {cpu:.2f} | {wall:.2f} | {peak:.0f} | {size:.0f} |")
+        sessions = min(cost.sessions for cost in all_runs)
+        print(
+            f"| {scan} | {name} | {cpu:.2f} | {wall:.2f} "
+            f"| {peak:.0f} | {size:.0f} | {sessions:,} |"
+        )
 
 
 def build_apart(corpus: str, projects: Path, into: Path) -> None:
