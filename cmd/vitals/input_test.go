@@ -78,7 +78,7 @@ func TestUnreadableFilesAreNamedAndStopNoOthers(t *testing.T) {
 				"absent.jsonl: ",
 				"cut.gz: ", "the compressed data is cut short",
 				"deep.json: ", "limit of 10000 levels",
-				"named.txt: not in a known format (vitals reads claude-code, codex, hermes",
+				"named.txt: not in a known format (vitals reads ",
 				"passed over 1 file in no known format",
 			)
 		}
@@ -92,7 +92,7 @@ func TestEachKindOfUnreadablePathFailsAlone(t *testing.T) {
 	u.write("notes.txt", "Dear diary")
 	for _, command := range []string{"score", "scan"} {
 		equal(t, u.try(command, "absent").exits(exitFailed).warns("absent").stdout, "")
-		u.try(command, "notes.txt").exits(exitFailed).warns("notes.txt", "openai")
+		u.try(command, "notes.txt").exits(exitFailed).warns("notes.txt", "claude-code")
 		u.pipe("Dear diary", command, "-").exits(exitFailed).warns("standard input: not in a known format")
 	}
 }
