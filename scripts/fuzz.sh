@@ -23,11 +23,14 @@ while read -r package file; do
 		ran=$((ran + 1))
 		if output=$(go test "$package" -run '^$' -fuzz "^$target\$" -fuzztime "$time" 2>&1 </dev/null); then
 			inputs=$(sed -n 's/.* execs: \([0-9]*\) .*/\1/p' <<<"$output" | tail -n 1)
-			echo "ok    $package $target: ${inputs:-0} inputs"
-		else
-			failed=$((failed + 1))
-			printf 'FAIL  %s %s\n%s\n' "$package" "$target" "$output"
+			if ((${inputs:-0} > 0)); then
+				echo "ok    $package $target: $inputs inputs"
+				continue
+			fi
+			output="It tried no new input in $time; give it longer."
 		fi
+		failed=$((failed + 1))
+		printf 'FAIL  %s %s\n%s\n' "$package" "$target" "$output"
 	done < <(sed -n 's/^func \(Fuzz[A-Za-z0-9_]*\)(.*testing\.F).*/\1/p' "$file")
 done <<<"$files"
 
