@@ -26,13 +26,9 @@ func open(ctx context.Context, path string) (db *database, err error) {
 	return db, err
 }
 
-func (db *database) checkUnchanged() error { return db.CheckUnchanged() }
-
-func isDamage(err error) bool { return sqlitefile.IsDamage(err) }
-
 // withHint adds what to try to an error of SQLite.
 func withHint(err error) error {
-	if isDamage(err) {
+	if sqlitefile.IsDamage(err) {
 		return fmt.Errorf(`the database is damaged; if it is Hermes', try "hermes sessions repair": %w`, err)
 	}
 	return sqlitefile.WithHint(err)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
+	"github.com/vitals/vitals/pipeline/formats/internal/sqlitefile"
 )
 
 func readDatabase(ctx context.Context, path string, emit logfile.Emit, unknown func(string)) error {
@@ -34,8 +35,8 @@ func readChains(ctx context.Context, path string, pick func(*database) ([]chain,
 	var damage error // a damaged page costs only the sessions on it
 	for _, c := range chains {
 		records, err := db.records(ctx, c.ids)
-		if err = cmp.Or(db.checkUnchanged(), err); err != nil {
-			if err = fmt.Errorf("session %q: %w", c.ids[0], withHint(err)); !isDamage(err) {
+		if err = cmp.Or(db.CheckUnchanged(), err); err != nil {
+			if err = fmt.Errorf("session %q: %w", c.ids[0], withHint(err)); !sqlitefile.IsDamage(err) {
 				return err
 			}
 			damage = cmp.Or(damage, err)
@@ -62,7 +63,7 @@ func (db *database) chains(ctx context.Context) ([]chain, error) {
 		modelConfig string
 	)
 	query, targets := db.selection("sessions", h.columns(&modelConfig))
-	err := eachRow(ctx, db, query, nil, targets, func() {
+	err := sqlitefile.EachRow(ctx, db, query, nil, targets, func() {
 		h.Origin = parseOrigin(modelConfig)
 		headers = append(headers, h)
 	})
@@ -104,14 +105,14 @@ func (db *database) record(ctx context.Context, tx *sql.Tx, id string) (*record,
 		{"cache_read_tokens", &r.CacheRead}, {"cache_write_tokens", &r.CacheWrite},
 		{"actual_cost_usd", &r.ActualCost}, {"estimated_cost_usd", &r.EstimatedCost}, {"cost_status", &r.CostStatus},
 	}...))
-	if err := eachRow(ctx, tx, query+" WHERE id = ?", []any{id}, targets, func() { found = true }); err != nil || !found {
+	if err := sqlitefile.EachRow(ctx, tx, query+" WHERE id = ?", []any{id}, targets, func() { found = true }); err != nil || !found {
 		return nil, err
 	}
 	r.Origin = parseOrigin(modelConfig)
 
 	if promptHash != "" && db.schema["system_prompts.hash"] {
 		query, targets := db.selection("system_prompts", []column{{"prompt", &r.SystemPrompt}})
-		if err := eachRow(ctx, tx, query+" WHERE hash = ?", []any{promptHash}, targets, func() {}); err != nil {
+		if err := sqlitefile.EachRow(ctx, tx, query+" WHERE hash = ?", []any{promptHash}, targets, func() {}); err != nil {
 			return nil, err
 		}
 	}
@@ -132,7 +133,7 @@ func (db *database) messages(ctx context.Context, tx *sql.Tx, sessionID string) 
 		{"tool_calls", &toolCalls}, {"tool_call_id", (*string)(&row.ToolCallID)}, {"finish_reason", &row.FinishReason},
 		{"display_kind", &row.DisplayKind}, {"observed", &row.Observed}, {"active", &active}, {"compacted", &compacted},
 	})
-	err := eachRow(ctx, tx, query+" WHERE session_id = ?", []any{sessionID}, targets, func() {
+	err := sqlitefile.EachRow(ctx, tx, query+" WHERE session_id = ?", []any{sessionID}, targets, func() {
 		m := row
 		m.Content = parseContent(content)
 		m.compacted = compacted != 0

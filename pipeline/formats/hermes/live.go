@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/vitals/vitals/pipeline/formats/internal/sqlitefile"
 	"github.com/vitals/vitals/scoring/session"
 )
 
@@ -72,7 +73,7 @@ func ReadSince(ctx context.Context, path string, mark int64, emit func(*session.
 		var id string
 		changed := map[string]bool{}
 		query, targets := db.selection("messages", []column{{"session_id", &id}})
-		if err := eachRow(ctx, db, query+" WHERE id > ?", []any{mark}, targets, func() { changed[id] = true }); err != nil {
+		if err := sqlitefile.EachRow(ctx, db, query+" WHERE id > ?", []any{mark}, targets, func() { changed[id] = true }); err != nil {
 			return nil, err
 		}
 		chains, err := db.chains(ctx)

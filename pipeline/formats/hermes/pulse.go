@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
+	"github.com/vitals/vitals/pipeline/formats/internal/sqlitefile"
 )
 
 // A PulseRow is a rated row of the table that the plugin Pulse adds to state.db.
@@ -34,7 +35,7 @@ func ReadPulseRows(ctx context.Context, path string) (rated []PulseRow, err erro
 
 	const table = "pulse_results"
 	var name string
-	err = eachRow(ctx, db, `SELECT c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.rootpage > 0 AND t.name = ?`,
+	err = sqlitefile.EachRow(ctx, db, `SELECT c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.rootpage > 0 AND t.name = ?`,
 		[]any{table}, []any{&name}, func() { db.schema[table+"."+name] = true })
 	if err != nil || name == "" {
 		return nil, withHint(err)
@@ -55,13 +56,13 @@ func ReadPulseRows(ctx context.Context, path string) (rated []PulseRow, err erro
 	query, targets := db.selection(table, []column{
 		{"session_id", &row.SessionID}, {"run_at", &row.RunAt}, {"overall_score", &row.Score}, {"feedback_rating", &useful}, {"outcome_rating", &solved},
 	})
-	err = eachRow(ctx, db, query, nil, targets, func() {
+	err = sqlitefile.EachRow(ctx, db, query, nil, targets, func() {
 		row.SessionID = cmp.Or(firstIDs[row.SessionID], row.SessionID)
 		if row.Useful, row.Solved = answerOf(useful, "-1"), answerOf(solved, "0"); row.Useful != nil || row.Solved != nil {
 			rated = append(rated, row)
 		}
 	})
-	return rated, withHint(cmp.Or(db.checkUnchanged(), err))
+	return rated, withHint(cmp.Or(db.CheckUnchanged(), err))
 }
 
 // answerOf is told how no is spelt, which differs between the two columns.

@@ -2,12 +2,12 @@ package hermes
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
+	"github.com/vitals/vitals/pipeline/formats/internal/sqlitefile"
 )
 
 // A schema is the set of columns, as "table.column". Most versions of Hermes add some.
@@ -19,12 +19,12 @@ var ownColumns = []string{
 	"messages.id", "messages.session_id", "messages.role", "messages.content", "messages.tool_calls", "messages.timestamp",
 }
 
-func readSchema(ctx context.Context, db querier) (schema, error) {
+func readSchema(ctx context.Context, db sqlitefile.Querier) (schema, error) {
 	const query = `SELECT t.name || '.' || c.name FROM sqlite_master t, pragma_table_info(t.name) c
 		WHERE t.type = 'table' AND t.rootpage > 0 AND t.name IN ('sessions', 'messages', 'system_prompts')`
 	s := schema{}
 	var column string
-	if err := eachRow(ctx, db, query, nil, []any{&column}, func() { s[column] = true }); err != nil {
+	if err := sqlitefile.EachRow(ctx, db, query, nil, []any{&column}, func() { s[column] = true }); err != nil {
 		return nil, err
 	}
 	for _, column := range ownColumns {
@@ -78,25 +78,4 @@ func (t *unixTime) Scan(value any) error {
 	seconds, _ := value.(float64)
 	*t = unixTime(logfile.UnixTime(seconds))
 	return nil
-}
-
-// A querier is a database or a transaction.
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-}
-
-// eachRow scans each row of the query into targets, and then calls visit.
-func eachRow(ctx context.Context, q querier, query string, args, targets []any, visit func()) error {
-	rows, err := q.QueryContext(ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(targets...); err != nil {
-			return err
-		}
-		visit()
-	}
-	return rows.Err()
 }
