@@ -14,18 +14,18 @@ func (p *Printer) Alerts(alerts []store.AlertRecord) {
 		if i > 0 {
 			p.blank()
 		}
-		p.hanging(fit(p.ago(alert.RaisedAt), len(indent)), bold, oneLine(alert.Title))
-		p.hanging(indent, plain, oneLine(alert.Text))
+		p.hanging(fit(p.ago(alert.RaisedAt), len(indent)), bold, OneLine(alert.Title))
+		p.hanging(indent, plain, OneLine(alert.Text))
 		switch attempts := Count(alert.Attempts, "attempt"); {
 		case alert.Delivery == store.Delivered:
 			p.hanging(indent, faint, "Delivered.")
 		case alert.Delivery == store.Undelivered:
-			p.hanging(indent, bandStyles[scoring.Red], "Given up after "+attempts+": "+oneLine(alert.Cause))
+			p.hanging(indent, bandStyles[scoring.Red], "Given up after "+attempts+": "+OneLine(alert.Cause))
 		case alert.Attempts > 0:
-			p.hanging(indent, bandStyles[scoring.Yellow], "Will be tried again, after "+attempts+": "+oneLine(alert.Cause))
+			p.hanging(indent, bandStyles[scoring.Yellow], "Will be tried again, after "+attempts+": "+OneLine(alert.Cause))
 		default:
 			p.hanging(indent, faint, "Waits for a worker.")
 		}
-		fmt.Fprintln(p.out, indent+p.paint(cyan, oneLine(alert.Command))) // a command is never cut
+		fmt.Fprintln(p.out, indent+p.paint(cyan, OneLine(alert.Command))) // a command is never cut
 	}
 }

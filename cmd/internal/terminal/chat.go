@@ -22,6 +22,6 @@ func (p *Printer) Stats(overview *store.Overview, ratings map[scored.Verb]int) {
 			p.blank()
 			p.line("SESSIONS  COMMONEST PROBLEMS")
 		}
-		p.line("%8s  %s", grouped(problem.Sessions), signalTitle(problem.Signal))
+		p.line("%8s  %s", Grouped(problem.Sessions), SignalTitle(problem.Signal))
 	}
 }

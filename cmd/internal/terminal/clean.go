@@ -29,8 +29,8 @@ func Clean(text string) string {
 // nothing can hide in one.
 var colourCodes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 
-// oneLine is Clean for a table's cell.
-func oneLine(text string) string { return strings.Join(strings.Fields(Clean(text)), " ") }
+// OneLine is Clean for a table's cell.
+func OneLine(text string) string { return strings.Join(strings.Fields(Clean(text)), " ") }
 
 // CleanJSON escapes the control characters that JSON lets through, such as the
 // one-character form of ESC [. The value stays the same.

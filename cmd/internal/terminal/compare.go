@@ -18,7 +18,7 @@ func (p *Printer) Comparison(c *trends.Comparison, gate *trends.Gate) {
 	p.line("%s", p.paint(faint, "SIDE       SESSIONS  UNSCORED  SCORE  95% INTERVAL   FROM"))
 	row := func(name string, s trends.Side) {
 		mean, interval := meanText(s.Mean)
-		p.line("%-9s  %8s  %8s  %5s  %-13s  %s", name, grouped(s.Sessions), grouped(s.Unscored), mean, interval, oneLine(s.Name))
+		p.line("%-9s  %8s  %8s  %5s  %-13s  %s", name, Grouped(s.Sessions), Grouped(s.Unscored), mean, interval, OneLine(s.Name))
 	}
 	row("baseline", c.Baseline)
 	row("candidate", c.Candidate)
@@ -31,7 +31,7 @@ func (p *Printer) Comparison(c *trends.Comparison, gate *trends.Gate) {
 			p.blank()
 			p.line("%s", p.paint(faint, fit("SIGNAL THAT MOVED", 28)+"BASELINE  CANDIDATE"))
 		}
-		p.line("%s%8s  %9s", fit(move.Signal, 28), percent(move.Baseline), percent(move.Candidate))
+		p.line("%s%8s  %9s", fit(move.Signal, 28), Percent(move.Baseline), Percent(move.Candidate))
 	}
 	if gate != nil {
 		p.blank()
@@ -50,7 +50,7 @@ func ComparisonMarkdown(c *trends.Comparison, gate *trends.Gate) string {
 	b.WriteString("| Side | From | Sessions | Unscored | Mean score | 95% interval |\n| --- | --- | ---: | ---: | ---: | --- |\n")
 	row := func(name string, s trends.Side) {
 		mean, interval := meanText(s.Mean)
-		from := strings.NewReplacer("`", "'", "|", `\|`).Replace(oneLine(s.Name))
+		from := strings.NewReplacer("`", "'", "|", `\|`).Replace(OneLine(s.Name))
 		fmt.Fprintf(&b, "| %s | `%s` | %d | %d | %s | %s |\n", name, from, s.Sessions, s.Unscored, mean, interval)
 	}
 	row("Baseline", c.Baseline)
@@ -62,7 +62,7 @@ func ComparisonMarkdown(c *trends.Comparison, gate *trends.Gate) string {
 		if i == 0 {
 			b.WriteString("\n| Signal that moved | Baseline | Candidate |\n| --- | ---: | ---: |\n")
 		}
-		fmt.Fprintf(&b, "| `%s` | %s | %s |\n", move.Signal, percent(move.Baseline), percent(move.Candidate))
+		fmt.Fprintf(&b, "| `%s` | %s | %s |\n", move.Signal, Percent(move.Baseline), Percent(move.Candidate))
 	}
 	return b.String()
 }

@@ -18,7 +18,7 @@ func (p *Printer) Settings(entries []config.Entry, file string) {
 	}
 	p.line("%s", p.paint(faint, fit("SETTING", keyWidth)+"  "+fit("VALUE", valueWidth)+"  FROM"))
 	for _, entry := range entries {
-		value := cmp.Or(oneLine(entry.Value), "-")
+		value := cmp.Or(OneLine(entry.Value), "-")
 		source := strings.Replace(entry.Source, file, filepath.Base(file), 1)
 		if len(value) > valueWidth { // a path or a URL is of no use when cut
 			fmt.Fprintf(p.out, "%s  %s\n", fit(entry.Key, keyWidth), value)

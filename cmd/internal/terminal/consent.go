@@ -33,13 +33,13 @@ func (p *Printer) Consent(statuses []ConsentStatus) {
 		p.line("%s  %s", p.paint(bold, s.Capability), standing)
 		p.hanging("  Allows   ", plain, s.Terms)
 		if s.Needed != consent.ThisMachine && s.Capability != consent.ServerPush.Name {
-			p.hanging("  Needed   ", plain, cmp.Or(oneLine(s.Needed), "for nothing yet: no destination is set"))
+			p.hanging("  Needed   ", plain, cmp.Or(OneLine(s.Needed), "for nothing yet: no destination is set"))
 		}
 		for _, grant := range s.Grants {
-			p.hanging("  Granted  ", plain, oneLine(grant.Destination)+" on "+grant.GrantedAt.Local().Format("2 Jan 2006"))
+			p.hanging("  Granted  ", plain, OneLine(grant.Destination)+" on "+grant.GrantedAt.Local().Format("2 Jan 2006"))
 		}
 		if s.Difference != "" {
-			p.hanging("  Changed  ", plain, oneLine(s.Difference))
+			p.hanging("  Changed  ", plain, OneLine(s.Difference))
 		}
 	}
 }
@@ -48,8 +48,8 @@ func (p *Printer) Consent(statuses []ConsentStatus) {
 func (p *Printer) Decisions(decisions []consent.Decision) {
 	p.line("%s", p.paint(faint, "WHEN              DECISION  CAPABILITY  DESTINATION"))
 	for _, d := range decisions {
-		label := d.At.Local().Format("2006-01-02 15:04") + "  " + fit(oneLine(string(d.Action)), 10) + fit(oneLine(d.Capability), max(len(d.Capability)+2, 12))
-		p.hanging(label, plain, oneLine(cmp.Or(d.Destination, "all")+" ("+d.How+")"))
+		label := d.At.Local().Format("2006-01-02 15:04") + "  " + fit(OneLine(string(d.Action)), 10) + fit(OneLine(d.Capability), max(len(d.Capability)+2, 12))
+		p.hanging(label, plain, OneLine(cmp.Or(d.Destination, "all")+" ("+d.How+")"))
 	}
 }
 
@@ -58,7 +58,7 @@ func (p *Printer) Ask(need consent.Need, difference string) {
 	p.line("%s for %s", p.paint(bold, "vitals asks for "+need.Name), Clean(need.Destination))
 	p.hanging("  ", plain, need.Terms+".")
 	if difference != "" {
-		p.hanging("  ", plain, "This is new: "+oneLine(difference)+".")
+		p.hanging("  ", plain, "This is new: "+OneLine(difference)+".")
 	}
 	fmt.Fprint(p.out, "Allow this from now on? [y/N] ")
 }

@@ -39,10 +39,10 @@ func (p *Printer) Difference(nameA, nameB string, d *trace.Difference, all bool)
 }
 
 func (p *Printer) diffSide(letter, name string, s *scored.Session) {
-	p.line("%s  %s  %s", p.paint(bold, letter), p.paint(bandStyles[s.Band], fit(bandText(s.Result), len("100.0 yellow"))), ending(oneLine(name), p.width-17))
+	p.line("%s  %s  %s", p.paint(bold, letter), p.paint(bandStyles[s.Band], fit(bandText(s.Result), len("100.0 yellow"))), ending(OneLine(name), p.width-17))
 	facts := slices.DeleteFunc([]string{s.Agent, s.Model, Count(s.Counts.HumanTurns, "turn"), Count(s.Counts.ToolCalls, "tool call"), tokensText(s.Tokens)},
 		func(fact string) bool { return fact == "" })
-	p.hanging("   ", faint, oneLine(strings.Join(facts, " · ")))
+	p.hanging("   ", faint, OneLine(strings.Join(facts, " · ")))
 }
 
 // ending keeps the end of a name, where paths differ.
@@ -58,7 +58,7 @@ func (p *Printer) changedCalls(d *trace.Difference, all bool) {
 		return
 	}
 	p.blank()
-	p.hanging(p.paint(bold, "Tool calls: "), plain, strings.Join(append([]string{grouped(d.SameCalls) + " the same"}, tally(d.Calls)...), ", "))
+	p.hanging(p.paint(bold, "Tool calls: "), plain, strings.Join(append([]string{Grouped(d.SameCalls) + " the same"}, tally(d.Calls)...), ", "))
 	shown := d.Calls
 	if !all {
 		shown = shown[:min(len(shown), maxChangedCalls)]
@@ -67,7 +67,7 @@ func (p *Printer) changedCalls(d *trace.Difference, all bool) {
 		p.change(change)
 	}
 	if more := len(d.Calls) - len(shown); more > 0 {
-		p.line("%s", p.paint(faint, fmt.Sprintf("  and %s more, which --all lists", grouped(more))))
+		p.line("%s", p.paint(faint, fmt.Sprintf("  and %s more, which --all lists", Grouped(more))))
 	}
 }
 
@@ -91,7 +91,7 @@ func tally(changes []trace.Change) (parts []string) {
 	}
 	add := func(kind trace.ChangeKind, words string) {
 		if counts[kind] > 0 {
-			parts = append(parts, grouped(counts[kind])+" "+words)
+			parts = append(parts, Grouped(counts[kind])+" "+words)
 		}
 	}
 	add(trace.Changed, "changed")
@@ -117,7 +117,7 @@ func (p *Printer) changedFindings(d *trace.Difference) {
 	p.line("%s%s", p.paint(bold, "Findings: "), summary)
 	for _, c := range d.Findings {
 		label := fmt.Sprintf("  %5s → %5s  ", pointsText(c.A), pointsText(c.B))
-		p.hanging(label, plain, oneLine(cmp.Or(c.B, c.A).Summary))
+		p.hanging(label, plain, OneLine(cmp.Or(c.B, c.A).Summary))
 	}
 }
 

@@ -24,7 +24,7 @@ func (p *Printer) change(c trace.Change) {
 	e := cmp.Or(c.A, c.B).Event
 	heading := "  " + p.paint(faint, strings.Join(places, ", ")) + "  " + eventIndex{}.speaker(e)
 	if e.Purpose != "" {
-		heading += " (" + strings.ReplaceAll(oneLine(string(e.Purpose)), "_", " ") + ")"
+		heading += " (" + strings.ReplaceAll(OneLine(string(e.Purpose)), "_", " ") + ")"
 	}
 
 	switch c.Kind {
@@ -78,7 +78,7 @@ func resultLabel(result *session.Event) string {
 	case result.Outcome == session.OK:
 		return "→ "
 	}
-	return "→ " + oneLine(string(result.Outcome)) + ": "
+	return "→ " + OneLine(string(result.Outcome)) + ": "
 }
 
 // sides prints two texts from shortly before their first difference.
@@ -109,5 +109,5 @@ func (p *Printer) side(sign, text string) {
 
 // start is as much of a text as a line can show, with its line breaks visible.
 func (p *Printer) start(text string) string {
-	return oneLine(strings.ReplaceAll(text[:min(len(text), 8*p.width)], "\n", " ⏎ "))
+	return OneLine(strings.ReplaceAll(text[:min(len(text), 8*p.width)], "\n", " ⏎ "))
 }

@@ -25,12 +25,12 @@ func (p *Printer) Checks(checks []hosts.Check) {
 	for _, check := range checks {
 		status := p.paint(checkStyles[check.Status], fit(statusText(check.Status), statusWidth))
 		if label := status + fit(check.Name, nameWidth); p.isTerminal {
-			p.hanging(label, plain, oneLine(check.Detail))
+			p.hanging(label, plain, OneLine(check.Detail))
 		} else { // one line to search, with its paths whole
-			fmt.Fprintln(p.out, label+oneLine(check.Detail))
+			fmt.Fprintln(p.out, label+OneLine(check.Detail))
 		}
 		if check.Fix != "" { // never broken, so that a command can be copied
-			fmt.Fprintf(p.out, "%*sFix: %s\n", statusWidth, "", p.paint(cyan, oneLine(check.Fix)))
+			fmt.Fprintf(p.out, "%*sFix: %s\n", statusWidth, "", p.paint(cyan, OneLine(check.Fix)))
 		}
 	}
 

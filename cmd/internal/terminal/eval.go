@@ -13,7 +13,7 @@ func (p *Printer) Accuracy(r *accuracy.Report) {
 	if r.Strata > 1 {
 		strata = fmt.Sprintf(", in %d strata", r.Strata)
 	}
-	p.line("%s: %s good, %s bad%s", p.paint(bold, Count(r.Sessions, "labelled session")), grouped(r.Sessions-r.Bad), grouped(r.Bad), strata)
+	p.line("%s: %s good, %s bad%s", p.paint(bold, Count(r.Sessions, "labelled session")), Grouped(r.Sessions-r.Bad), Grouped(r.Bad), strata)
 	p.blank()
 
 	p.line("%s", p.paint(faint, fit("RANKED BY", 26)+"AUROC  95% INTERVAL"))
@@ -25,7 +25,7 @@ func (p *Printer) Accuracy(r *accuracy.Report) {
 	p.line("%s", p.paint(faint, "BAND    SESSIONS  BAD OUTCOMES"))
 	for _, band := range r.Bands {
 		if band.Sessions > 0 || band.Band != scoring.None {
-			p.line("%s  %8s  %12s", p.paint(bandStyles[band.Band], fit(string(band.Band), 6)), grouped(band.Sessions), optionalPercent(band.BadShare))
+			p.line("%s  %8s  %12s", p.paint(bandStyles[band.Band], fit(string(band.Band), 6)), Grouped(band.Sessions), optionalPercent(band.BadShare))
 		}
 	}
 	p.blank()
@@ -33,8 +33,8 @@ func (p *Printer) Accuracy(r *accuracy.Report) {
 	p.line("%s", p.paint(faint, fit("SIGNAL", 26)+"FIRED  RATE  PRECISION  STRONG  PRECISION"))
 	for _, s := range r.Signals {
 		if s.Fired > 0 {
-			p.line("%s%5s  %4s  %9s  %6s  %9s", fit(s.Signal, 26), grouped(s.Fired), percent(s.Rate), optionalPercent(s.Precision),
-				grouped(s.Strong), optionalPercent(s.StrongPrecision))
+			p.line("%s%5s  %4s  %9s  %6s  %9s", fit(s.Signal, 26), Grouped(s.Fired), Percent(s.Rate), optionalPercent(s.Precision),
+				Grouped(s.Strong), optionalPercent(s.StrongPrecision))
 		}
 	}
 	p.blank()
@@ -53,5 +53,5 @@ func optionalPercent(share *float64) string {
 	if share == nil {
 		return "-"
 	}
-	return percent(*share)
+	return Percent(*share)
 }

@@ -8,10 +8,11 @@ import (
 	"github.com/vitals/vitals/internal/scored"
 )
 
-func ratingText(r scored.Rating) string {
+// RatingText says what a rating says.
+func RatingText(r scored.Rating) string {
 	subject := "the analysis"
 	if r.Signal != "" {
-		subject = "the finding " + oneLine(r.Signal)
+		subject = "the finding " + OneLine(r.Signal)
 	}
 	return map[scored.Verb]string{
 		scored.Yes: "the problem was solved", scored.No: "the problem was not solved",
@@ -21,7 +22,7 @@ func ratingText(r scored.Rating) string {
 
 // Rated confirms a rating, and says which session it went to.
 func (p *Printer) Rated(s *scored.Session, r scored.Rating) {
-	p.Say("Recorded for %s (score %s): %s.", oneLine(s.Handle), scoreText(s.Score), ratingText(r))
+	p.Say("Recorded for %s (score %s): %s.", OneLine(s.Handle), scoreText(s.Score), RatingText(r))
 }
 
 func (p *Printer) ratings(s *scored.Detail) {
@@ -30,9 +31,9 @@ func (p *Printer) ratings(s *scored.Detail) {
 			p.blank()
 			p.line("%s", p.paint(bold, "Feedback"))
 		}
-		text := fmt.Sprintf("%s, %s: %s.", oneLine(r.By), p.ago(r.RatedAt), ratingText(r))
+		text := fmt.Sprintf("%s, %s: %s.", OneLine(r.By), p.ago(r.RatedAt), RatingText(r))
 		if r.Note != "" {
-			text += ` "` + oneLine(r.Note) + `"`
+			text += ` "` + OneLine(r.Note) + `"`
 		}
 		if r.Revision != s.Revision {
 			text += " (of an earlier revision)"
@@ -58,7 +59,7 @@ func (p *Printer) Agreement(a *feedback.Agreement) {
 		if k := pair.Kappa; k != nil {
 			kappa = fmt.Sprintf("%5.2f  %.2f to %.2f", k.Value, k.Low, k.High)
 		}
-		p.line("%s%8s  %6s  %s", fit(name, 22), grouped(pair.Sessions), optionalPercent(pair.Agreed), kappa)
+		p.line("%s%8s  %6s  %s", fit(name, 22), Grouped(pair.Sessions), optionalPercent(pair.Agreed), kappa)
 	}
 	row("score and people", a.ScoreAndPeople)
 	row("judge and people", a.JudgeAndPeople)
@@ -67,7 +68,7 @@ func (p *Printer) Agreement(a *feedback.Agreement) {
 	if len(a.Signals) > 0 {
 		p.line("%s", p.paint(faint, fit("SIGNAL", 28)+"USEFUL  NOT USEFUL"))
 		for _, s := range a.Signals {
-			p.line("%s%6s  %10s", fit(oneLine(s.Signal), 28), grouped(s.Useful), grouped(s.NotUseful))
+			p.line("%s%6s  %10s", fit(OneLine(s.Signal), 28), Grouped(s.Useful), Grouped(s.NotUseful))
 		}
 		p.blank()
 	}

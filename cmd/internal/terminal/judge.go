@@ -22,22 +22,23 @@ var gradeBands = map[verdict.Grade]scoring.Band{
 func Payload(r *judge.Request) string {
 	extent := "not truncated"
 	if t := r.Truncation; t != nil && t.EventsSent < t.EventsTotal {
-		extent = "truncated to " + truncationText(t)
+		extent = "truncated to " + TruncationText(t)
 	} else if t != nil {
-		extent = "truncated: " + truncationText(t)
+		extent = "truncated: " + TruncationText(t)
 	}
-	return fmt.Sprintf("%s bytes, about %s, %s, %s", grouped(r.Bytes), Count(r.Tokens, "token"), Count(r.Redactions, "redaction"), extent)
+	return fmt.Sprintf("%s bytes, about %s, %s, %s", Grouped(r.Bytes), Count(r.Tokens, "token"), Count(r.Redactions, "redaction"), extent)
 }
 
-func truncationText(t *judge.Truncation) string {
+// TruncationText says how much of a session the judge saw.
+func TruncationText(t *judge.Truncation) string {
 	events := Count(t.EventsTotal, "event")
 	switch {
 	case t.EventsSent == t.EventsTotal:
-		return fmt.Sprintf("every event, but %s of %s only in part", grouped(t.EventsShortened), grouped(t.EventsTotal))
+		return fmt.Sprintf("every event, but %s of %s only in part", Grouped(t.EventsShortened), Grouped(t.EventsTotal))
 	case t.EventsShortened == 0:
-		return grouped(t.EventsSent) + " of " + events
+		return Grouped(t.EventsSent) + " of " + events
 	}
-	return fmt.Sprintf("%s of %s, %s only in part", grouped(t.EventsSent), events, grouped(t.EventsShortened))
+	return fmt.Sprintf("%s of %s, %s only in part", Grouped(t.EventsSent), events, Grouped(t.EventsShortened))
 }
 
 // deepRuns prints the verdict, and any later run that came to nothing.
@@ -55,17 +56,17 @@ func (p *Printer) deepRuns(runs []scored.Run) {
 }
 
 func (p *Printer) verdict(run scored.Run) {
-	took := length(time.Duration(run.DurationMS) * time.Millisecond)
-	p.facts("Judged by "+run.Model, p.ago(run.FinishedAt), compact(int64(run.Tokens.Input+run.Tokens.Output))+" tokens", took)
+	took := Length(time.Duration(run.DurationMS) * time.Millisecond)
+	p.facts("Judged by "+run.Model, p.ago(run.FinishedAt), Compact(int64(run.Tokens.Input+run.Tokens.Output))+" tokens", took)
 	if run.Stale {
 		p.Say("This verdict is stale: the session has gone on since, so it no longer counts.")
 	}
 	if run.Truncation != nil {
-		p.Say("The transcript was truncated: the judge saw %s.", truncationText(run.Truncation))
+		p.Say("The transcript was truncated: the judge saw %s.", TruncationText(run.Truncation))
 	}
 	for _, question := range verdict.Questions() {
 		answer := run.Verdict[question]
-		style, reason := bandStyles[gradeBands[answer.Grade]], oneLine(answer.Reason)
+		style, reason := bandStyles[gradeBands[answer.Grade]], OneLine(answer.Reason)
 		if answer.Unverified {
 			style, reason = faint, "(unverified: no such quote was found, so this costs nothing) "+reason
 		}
@@ -76,7 +77,7 @@ func (p *Printer) verdict(run scored.Run) {
 // JudgeAccuracy prints how well a judge agreed with known outcomes.
 func (p *Printer) JudgeAccuracy(r *accuracy.JudgeReport) {
 	p.blank()
-	p.line("%s: %d valid answers of %d asked for (%s)", p.paint(bold, "The judge"), r.Valid, r.Asked, percent(float64(r.Valid)/float64(max(r.Asked, 1))))
+	p.line("%s: %d valid answers of %d asked for (%s)", p.paint(bold, "The judge"), r.Valid, r.Asked, Percent(float64(r.Valid)/float64(max(r.Asked, 1))))
 	if len(r.Causes) > 0 {
 		var causes []string
 		for _, reason := range slices.Sorted(maps.Keys(r.Causes)) {

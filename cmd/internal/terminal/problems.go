@@ -16,15 +16,15 @@ func (p *Printer) Problems(problems []trends.Problem) {
 		if i > 0 {
 			p.blank()
 		}
-		subject := signalTitle(problem.Signal) + ","
+		subject := SignalTitle(problem.Signal) + ","
 		if problem.Error != "" {
-			subject = oneLine(problem.Tool) + " has failed"
+			subject = OneLine(problem.Tool) + " has failed"
 		} else if problem.Tool != "" {
-			subject = fmt.Sprintf("%s (%s),", signalTitle(problem.Signal), oneLine(problem.Tool))
+			subject = fmt.Sprintf("%s (%s),", SignalTitle(problem.Signal), OneLine(problem.Tool))
 		}
 		p.hanging(fmt.Sprintf("%2d. ", i+1), bold, fmt.Sprintf("%s in %s since %s", subject, Count(problem.Sessions, "session"), p.day(problem.FirstSeen)))
 		if problem.Error != "" {
-			p.line("%s%s", indent, oneLine(problem.Error))
+			p.line("%s%s", indent, OneLine(problem.Error))
 		}
 
 		cost := "Cost " + Count(int(problem.Points+0.5), "point")
@@ -32,16 +32,16 @@ func (p *Printer) Problems(problems []trends.Problem) {
 			cost = "Cost under a point"
 		}
 		if problem.Tokens > 0 {
-			cost += " and about " + compact(int64(problem.Tokens)) + " tokens"
+			cost += " and about " + Compact(int64(problem.Tokens)) + " tokens"
 		}
 		if problem.Status == "new" || problem.Status == "growing" {
 			cost = p.paint(bandStyles[scoring.Red], strings.ToUpper(problem.Status)) + "  " + cost
 		}
 		p.line("%s%s; last seen %s", indent, cost, p.ago(problem.LastSeen))
 		for _, example := range problem.Examples {
-			p.line("%s%s  %s", indent, p.paint(cyan, oneLine(example.Handle)), p.paint(faint, oneLine(example.Summary)))
+			p.line("%s%s  %s", indent, p.paint(cyan, OneLine(example.Handle)), p.paint(faint, OneLine(example.Summary)))
 		}
-		p.hanging(indent+"Try: ", plain, oneLine(problem.Advice))
+		p.hanging(indent+"Try: ", plain, OneLine(problem.Advice))
 	}
 }
 

@@ -19,8 +19,8 @@ func (p *Printer) NoProposal(n *feedback.NoProposal) {
 func (p *Printer) Proposals(h *scored.WeightHistory) {
 	p.line("%s", p.paint(faint, "NUMBER  STATUS       MADE      RATINGS  AUROC GAIN  DIGEST"))
 	for _, proposal := range h.Proposals {
-		p.line("%6d  %s  %s  %7s  %+10.3f  %s", proposal.ID, fit(oneLine(string(proposal.Status)), 11), fit(p.ago(proposal.CreatedAt), 8),
-			grouped(proposal.Ratings), proposal.Gain, oneLine(proposal.Digest))
+		p.line("%6d  %s  %s  %7s  %+10.3f  %s", proposal.ID, fit(OneLine(string(proposal.Status)), 11), fit(p.ago(proposal.CreatedAt), 8),
+			Grouped(proposal.Ratings), proposal.Gain, OneLine(proposal.Digest))
 	}
 	p.blank()
 	p.Say("The state version is %d.", h.StateVersion)
@@ -28,19 +28,19 @@ func (p *Printer) Proposals(h *scored.WeightHistory) {
 
 // Proposal prints a proposal, and the commands that decide on it.
 func (p *Printer) Proposal(proposal scored.Proposal, h *scored.WeightHistory) {
-	p.line("%s, %s, fitted to %s", p.paint(bold, fmt.Sprint("Proposal ", proposal.ID)), oneLine(string(proposal.Status)), Count(proposal.Ratings, "rated session"))
+	p.line("%s, %s, fitted to %s", p.paint(bold, fmt.Sprint("Proposal ", proposal.ID)), OneLine(string(proposal.Status)), Count(proposal.Ratings, "rated session"))
 	p.blank()
 	p.line("%s", p.paint(faint, fit("POINTS OF", 28)+"  OLD    NEW"))
 	for _, change := range proposal.Changes {
-		p.line("%s%5.1f  %5.1f", fit(oneLine(change.Signal), 28), change.Old, change.New)
+		p.line("%s%5.1f  %5.1f", fit(OneLine(change.Signal), 28), change.Old, change.New)
 	}
 	p.blank()
 	p.Say("Cross-validated, AUROC goes from %.3f to %.3f: a gain of %.3f (95%% interval %.3f to %.3f). The band changes for %s of %s.",
 		proposal.AUROCBefore, proposal.AUROCAfter, proposal.Gain, proposal.GainLow, proposal.GainHigh,
-		grouped(proposal.BandChanges), Count(proposal.Sessions, "session"))
+		Grouped(proposal.BandChanges), Count(proposal.Sessions, "session"))
 	for _, d := range h.Decisions {
 		if d.Proposal == proposal.ID {
-			p.Say("%s by %s, %s.", actionsDone[d.Action], oneLine(d.By), p.ago(d.At))
+			p.Say("%s by %s, %s.", actionsDone[d.Action], OneLine(d.By), p.ago(d.At))
 		}
 	}
 

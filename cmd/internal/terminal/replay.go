@@ -66,7 +66,7 @@ func (p *Printer) step(step replay.Step, unnumbered string, full bool) {
 	}
 	number := p.paint(faint, fmt.Sprintf("%5s", stepNumber(step.Number, unnumbered)))
 	if full {
-		p.line("%s  %s  %s", number, p.paint(style, cmp.Or(oneLine(e.Tool), name)), p.paint(faint, oneLine(e.ID)))
+		p.line("%s  %s  %s", number, p.paint(style, cmp.Or(OneLine(e.Tool), name)), p.paint(faint, OneLine(e.ID)))
 		p.eventBody(e)
 	} else {
 		p.line("%s  %s %s", number, p.paint(style, fit(name, speakerWidth+1)), eventGist(e))
@@ -100,7 +100,7 @@ func eventGist(e *session.Event) string {
 
 // gist is as much of a text as could fit on a line.
 func gist(text string) string {
-	return oneLine(strings.ToValidUTF8(text[:min(len(text), 8*maxWidth)], ""))
+	return OneLine(strings.ToValidUTF8(text[:min(len(text), 8*maxWidth)], ""))
 }
 
 func scoreAndBand(r scoring.Result) string {

@@ -40,7 +40,7 @@ func (p *Printer) LiveRun(s replay.Subject, model string, run *replay.Run, full 
 	}
 	p.blank()
 	if run.File != "" {
-		fmt.Fprintf(p.out, "Wrote %s\n", oneLine(run.File)) // a path is never cut
+		fmt.Fprintf(p.out, "Wrote %s\n", OneLine(run.File)) // a path is never cut
 	}
 }
 
@@ -49,7 +49,7 @@ func (p *Printer) liveHeading(s replay.Subject, model string, runs ...*replay.Ru
 	for _, run := range runs {
 		calls, tokens = calls+run.Calls, tokens+run.Tokens.Input+run.Tokens.Output
 	}
-	p.facts(s.SessionID, "replayed with "+model, Count(calls, "call"), compact(int64(tokens))+" tokens")
+	p.facts(s.SessionID, "replayed with "+model, Count(calls, "call"), Compact(int64(tokens))+" tokens")
 }
 
 func endingText(run *replay.Run) string {
@@ -85,7 +85,7 @@ func (p *Printer) Repeats(s replay.Subject, model string, runs []*replay.Run, su
 	for i, run := range runs {
 		ending := endingText(run)
 		if d := run.Divergence; d != nil {
-			ending += ": " + oneLine(d.Call.Tool) + " " + eventGist(&d.Call)
+			ending += ": " + OneLine(d.Call.Tool) + " " + eventGist(&d.Call)
 		}
 		score := p.paint(bandStyles[run.Replayed.Band], fmt.Sprintf("%5s", scoreText(run.Replayed.Score)))
 		p.line("%3d  %s  %9s  %.12s  %s", i+1, score, scoreText(run.Recorded.Score), run.Trace.SHA256, ending)
@@ -98,13 +98,13 @@ func (p *Printer) Repeats(s replay.Subject, model string, runs []*replay.Run, su
 		p.Say("In some runs the model never saw an edit.")
 	}
 	if file := runs[0].File; file != "" {
-		fmt.Fprintf(p.out, "The traces are in %s\n", oneLine(filepath.Dir(file)))
+		fmt.Fprintf(p.out, "The traces are in %s\n", OneLine(filepath.Dir(file)))
 	}
 }
 
 func (p *Printer) repeatSummary(s replay.Summary) {
 	rate := func(r *trends.Interval) string {
-		return fmt.Sprintf("%s (%s to %s)", percent(r.Value), percent(r.Low), percent(r.High))
+		return fmt.Sprintf("%s (%s to %s)", Percent(r.Value), Percent(r.Low), Percent(r.High))
 	}
 	p.line("Diverged  %s", p.paint(bold, fmt.Sprintf("%d of %s, %s", s.Diverged, Count(s.Runs, "run"), rate(s.DivergenceRate))))
 	for _, place := range s.Places {

@@ -23,7 +23,7 @@ func (p *Printer) Scan(report pipeline.ScanReport, overview *store.Overview) {
 		p.blank()
 		p.line("%s", p.paint(faint, "SESSIONS  COMMONEST PROBLEMS"))
 		for _, problem := range overview.Problems {
-			p.line("%8s  %s", grouped(problem.Sessions), signalTitle(problem.Signal))
+			p.line("%8s  %s", Grouped(problem.Sessions), SignalTitle(problem.Signal))
 		}
 	}
 
@@ -34,7 +34,7 @@ func (p *Printer) Scan(report pipeline.ScanReport, overview *store.Overview) {
 		return
 	}
 	if more := troubled - len(overview.Worst); more > 0 {
-		p.Suggest(grouped(more)+" more to look at", "list --sort score")
+		p.Suggest(Grouped(more)+" more to look at", "list --sort score")
 	}
 	p.Suggest("See why", "show "+overview.Worst[0].Handle)
 }
@@ -46,7 +46,7 @@ func scanChanges(report pipeline.ScanReport) string {
 		what string
 	}{{report.New, "new"}, {report.Changed, "changed"}, {report.Rescored, "rescored"}} {
 		if change.n > 0 {
-			parts = append(parts, fmt.Sprint(grouped(change.n), " ", change.what))
+			parts = append(parts, fmt.Sprint(Grouped(change.n), " ", change.what))
 		}
 	}
 	if report.Subagents > 0 {
@@ -61,10 +61,10 @@ func scanChanges(report pipeline.ScanReport) string {
 // Pushed says what a scan sent to a server.
 func (p *Printer) Pushed(report pipeline.PushReport, url string) {
 	if report.Sent == 0 {
-		p.line("Nothing new to send to %s", oneLine(url))
+		p.line("Nothing new to send to %s", OneLine(url))
 		return
 	}
-	p.line("%s to %s (%s)", p.paint(bold, "Sent "+Count(report.Sent, "session")), oneLine(url), scanChanges(pipeline.ScanReport{New: report.New, Changed: report.Changed}))
+	p.line("%s to %s (%s)", p.paint(bold, "Sent "+Count(report.Sent, "session")), OneLine(url), scanChanges(pipeline.ScanReport{New: report.New, Changed: report.Changed}))
 }
 
 // Followed prints a line for each session that a watch has just scored.
@@ -72,6 +72,6 @@ func (p *Printer) Followed(sessions []scored.Session) {
 	for i := range sessions {
 		s := &sessions[i]
 		p.line("%s  %s  %s  %s", p.paint(faint, time.Now().Format(time.TimeOnly)),
-			p.paint(bandStyles[s.Band], fmt.Sprintf("%5s  %-6s", scoreText(s.Score), s.Band)), oneLine(s.Handle), p.gist(s))
+			p.paint(bandStyles[s.Band], fmt.Sprintf("%5s  %-6s", scoreText(s.Score), s.Band)), OneLine(s.Handle), p.gist(s))
 	}
 }

@@ -21,7 +21,7 @@ func (p *Printer) Serving(url, secret string, hasSetting bool) {
 // Checked says what serve would do with the store.
 func (p *Printer) Checked(schema store.Schema) {
 	p.Say("The settings are valid.")
-	p.line("The store is %s.", oneLine(schema.Store))
+	p.line("The store is %s.", OneLine(schema.Store))
 	switch {
 	case schema.IsCurrent:
 		p.Say("Its schema is %d, and needs no migration.", schema.Stored)
@@ -42,6 +42,6 @@ func (p *Printer) Tokens(tokens []store.Token) {
 		if token.RevokedAt != nil {
 			revoked = token.RevokedAt.Local().Format("2006-01-02")
 		}
-		p.line("%s%s  %s%s", fit(oneLine(token.Role), 8), token.CreatedAt.Local().Format("2006-01-02"), fit(revoked, 12), oneLine(token.Name))
+		p.line("%s%s  %s%s", fit(OneLine(token.Role), 8), token.CreatedAt.Local().Format("2006-01-02"), fit(revoked, 12), OneLine(token.Name))
 	}
 }

@@ -21,9 +21,9 @@ func (p *Printer) columnsFor(sessions []scored.Session) sessionColumns {
 	c := sessionColumns{id: len("ID"), when: len("WHEN"), project: len("PROJECT")}
 	for i := range sessions {
 		s := &sessions[i]
-		c.id = max(c.id, ansi.StringWidth(oneLine(s.Handle)))
+		c.id = max(c.id, ansi.StringWidth(OneLine(s.Handle)))
 		c.when = max(c.when, len(p.ago(s.ActiveAt)))
-		c.project = max(c.project, min(ansi.StringWidth(oneLine(s.Project)), maxProjectWidth))
+		c.project = max(c.project, min(ansi.StringWidth(OneLine(s.Project)), maxProjectWidth))
 	}
 	return c
 }
@@ -34,7 +34,7 @@ func (p *Printer) sessionHeader(c sessionColumns, last string) {
 
 func (p *Printer) sessionRow(c sessionColumns, s *scored.Session, last string) {
 	p.line("%s  %s  %s  %s  %s", p.paint(bandStyles[s.Band], fmt.Sprintf("%5s  %-6s", scoreText(s.Score), s.Band)),
-		fit(oneLine(s.Handle), c.id), fit(p.ago(s.ActiveAt), c.when), fit(cmp.Or(oneLine(s.Project), "-"), c.project), last)
+		fit(OneLine(s.Handle), c.id), fit(p.ago(s.ActiveAt), c.when), fit(cmp.Or(OneLine(s.Project), "-"), c.project), last)
 }
 
 // Sessions prints a line for each session: what went wrong, or else what was asked.
@@ -47,9 +47,9 @@ func (p *Printer) Sessions(sessions []scored.Session) {
 }
 
 func (p *Printer) gist(s *scored.Session) string {
-	gist := p.paint(faint, oneLine(s.Title))
+	gist := p.paint(faint, OneLine(s.Title))
 	if isTroubled(s) {
-		gist = mainFinding(s)
+		gist = MainFinding(s)
 	}
 	if s.ParentID != nil {
 		return "↳ " + gist
@@ -63,22 +63,22 @@ func (p *Printer) explainedSessions(sessions []scored.Session) {
 	p.sessionHeader(columns, "REQUEST")
 	for i := range sessions {
 		s := &sessions[i]
-		p.sessionRow(columns, s, p.paint(faint, oneLine(s.Title)))
+		p.sessionRow(columns, s, p.paint(faint, OneLine(s.Title)))
 		if len(s.Findings) > 0 {
-			p.line("       %s", mainFinding(s))
+			p.line("       %s", MainFinding(s))
 		}
 	}
 }
 
-// mainFinding says where a finding is a judge's, and if that saw only part of the session.
-func mainFinding(s *scored.Session) string {
+// MainFinding says where a finding is a judge's, and if that saw only part of the session.
+func MainFinding(s *scored.Session) string {
 	finding, source := s.Findings[0], ""
 	if slices.Contains(verdict.Questions(), verdict.Question(finding.Signal)) {
 		if source = "Judge: "; s.Truncation != nil {
 			source = "Judge (truncated): "
 		}
 	}
-	return source + oneLine(finding.Summary)
+	return source + OneLine(finding.Summary)
 }
 
 func isTroubled(s *scored.Session) bool { return s.Band != scoring.Green && len(s.Findings) > 0 }
@@ -88,9 +88,9 @@ func (p *Printer) Bands(counts map[scoring.Band]int) {
 	var parts []string
 	for _, band := range scoring.Bands() {
 		if band != scoring.None {
-			parts = append(parts, p.paint(bandStyles[band], grouped(counts[band])+" "+string(band)))
+			parts = append(parts, p.paint(bandStyles[band], Grouped(counts[band])+" "+string(band)))
 		} else if counts[band] > 0 {
-			parts = append(parts, grouped(counts[band])+" too short to score")
+			parts = append(parts, Grouped(counts[band])+" too short to score")
 		}
 	}
 	p.line("%s", strings.Join(parts, ", "))

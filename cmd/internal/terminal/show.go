@@ -32,7 +32,7 @@ func (p *Printer) Session(s *scored.Detail, transcript *session.Session) {
 			p.blank()
 			p.findingLine(finding, s.Band)
 			p.evidence(finding, events, len(finding.Evidence))
-			p.hanging(findingIndent+"Try: ", plain, oneLine(finding.Advice))
+			p.hanging(findingIndent+"Try: ", plain, OneLine(finding.Advice))
 		}
 	}
 
@@ -54,7 +54,7 @@ func (p *Printer) Session(s *scored.Detail, transcript *session.Session) {
 	}
 	for _, tip := range tips {
 		p.blank()
-		p.hanging("  Tip  ", plain, oneLine(tip.Summary+" "+tip.Advice))
+		p.hanging("  Tip  ", plain, OneLine(tip.Summary+" "+tip.Advice))
 	}
 	p.deepRuns(s.Runs)
 	p.ratings(s)
@@ -68,7 +68,7 @@ func (p *Printer) sessionHeading(s *scored.Detail) {
 	if s.Score != nil {
 		heading = fmt.Sprintf("%.1f %s", *s.Score, s.Band)
 	}
-	p.line("%s  %s", p.paint(bandStyles[s.Band].Bold(true), heading), oneLine(s.Title))
+	p.line("%s  %s", p.paint(bandStyles[s.Band].Bold(true), heading), OneLine(s.Title))
 
 	identity := []string{s.ID, s.Agent, s.Model, s.Project}
 	if s.ParentID != nil {
@@ -81,7 +81,7 @@ func (p *Printer) sessionHeading(s *scored.Detail) {
 		when = p.ago(s.ActiveAt)
 	}
 	if s.Started != nil && s.Ended != nil && s.Ended.After(*s.Started) {
-		took = length(s.Ended.Sub(*s.Started))
+		took = Length(s.Ended.Sub(*s.Started))
 	}
 	calls := Count(s.Counts.ToolCalls, "tool call")
 	if s.Counts.FailedToolCalls > 0 {
@@ -100,14 +100,14 @@ func tokensText(t session.Tokens) string {
 	if t.Total() == 0 {
 		return ""
 	}
-	return compact(t.Total()) + " tokens"
+	return Compact(t.Total()) + " tokens"
 }
 
 // facts prints the non-empty facts in a row, and breaks only between them.
 func (p *Printer) facts(facts ...string) {
 	row := ""
 	for _, fact := range facts {
-		switch fact = oneLine(fact); {
+		switch fact = OneLine(fact); {
 		case fact == "":
 		case row == "":
 			row = fact
@@ -124,10 +124,10 @@ func (p *Printer) facts(facts ...string) {
 func (p *Printer) findingLine(finding scoring.Finding, band scoring.Band) {
 	points := p.paint(bandStyles[band], fmt.Sprintf("%5.1f  ", -finding.Points))
 	room := p.width - len(findingIndent) - len(finding.Blame) - 2
-	first, rest, _ := strings.Cut(wrap(oneLine(finding.Summary), room), "\n")
+	first, rest, _ := strings.Cut(wrap(OneLine(finding.Summary), room), "\n")
 	p.line("%s%s  %s", points, fit(first, room), p.paint(faint, string(finding.Blame)))
 	if rest != "" {
-		p.hanging(findingIndent, plain, oneLine(rest))
+		p.hanging(findingIndent, plain, OneLine(rest))
 	}
 }
 
@@ -135,7 +135,7 @@ func (p *Printer) findingLine(finding scoring.Finding, band scoring.Band) {
 func (p *Printer) evidence(finding scoring.Finding, events eventIndex, limit int) {
 	var quoted []string
 	for _, evidence := range finding.Evidence {
-		quote := oneLine(evidence.Quote)
+		quote := OneLine(evidence.Quote)
 		if slices.Contains(quoted, quote) || len(quoted) == limit {
 			continue
 		}

@@ -29,13 +29,14 @@ var topicHeadings = []struct {
 	{signals.Judge, "Only with a judge"},
 }
 
-func signalTitle(name string) string {
+// SignalTitle says in a few words what a signal finds.
+func SignalTitle(name string) string {
 	for _, signal := range signals.All() {
 		if signal.Name == name {
 			return signal.Title
 		}
 	}
-	return oneLine(name)
+	return OneLine(name)
 }
 
 // Signals prints a line for each signal, by topic.
@@ -87,12 +88,12 @@ func precisionText(s SignalInfo) string {
 		return `It depends on the judge's model. "vitals eval --deep" measures yours.`
 	}
 	if m.Fired == 0 {
-		return fmt.Sprintf("Not measured: it fired in none of %s labelled public sessions.", grouped(sessions))
+		return fmt.Sprintf("Not measured: it fired in none of %s labelled public sessions.", Grouped(sessions))
 	}
 	text := fmt.Sprintf("It fired in %s of %s labelled public sessions, and %s of those had a bad outcome (%s of all did).",
-		grouped(m.Fired), grouped(sessions), percent(*m.Precision), percent(float64(bad)/float64(sessions)))
+		Grouped(m.Fired), Grouped(sessions), Percent(*m.Precision), Percent(float64(bad)/float64(sessions)))
 	if m.Strong > 0 {
-		text += fmt.Sprintf(" Where it was strong enough to leave green: %s of %s.", percent(*m.StrongPrecision), grouped(m.Strong))
+		text += fmt.Sprintf(" Where it was strong enough to leave green: %s of %s.", Percent(*m.StrongPrecision), Grouped(m.Strong))
 	}
 	return text
 }

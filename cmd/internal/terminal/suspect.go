@@ -15,7 +15,7 @@ func (p *Printer) Suspect(s *scored.Session, reason string, files []string, limi
 		list += fmt.Sprintf(" and %d more", len(files)-limit)
 	}
 	p.blank()
-	p.line("%5s  %s  %s · %s · %s", scoreText(s.Score), s.Band, oneLine(s.Handle), oneLine(s.Agent), p.ago(s.ActiveAt))
-	p.hanging(findingIndent, plain, oneLine(reason))
-	p.hanging(findingIndent+"Edited: ", plain, oneLine(list))
+	p.line("%5s  %s  %s · %s · %s", scoreText(s.Score), s.Band, OneLine(s.Handle), OneLine(s.Agent), p.ago(s.ActiveAt))
+	p.hanging(findingIndent, plain, OneLine(reason))
+	p.hanging(findingIndent+"Edited: ", plain, OneLine(list))
 }

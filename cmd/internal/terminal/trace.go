@@ -26,7 +26,7 @@ func (p *Printer) Bundled(t *trace.Trace, path string) {
 	if t.Verdict != nil {
 		facts = append(facts, "the judge's verdict")
 	}
-	fmt.Fprintln(p.out, "Wrote", oneLine(path)) // never broken, so that it can be copied
+	fmt.Fprintln(p.out, "Wrote", OneLine(path)) // never broken, so that it can be copied
 	p.facts(append(facts, Count(markers, "redaction"))...)
 	p.Say("Prompts, code and paths are still in it. Read it before you share it.")
 }
@@ -44,7 +44,7 @@ func (p *Printer) Verification(name string, v trace.Verification) {
 	if !v.OK() {
 		outcome = p.paint(bandStyles[scoring.Red].Bold(true), "not verified")
 	}
-	fmt.Fprintf(p.out, "%s: %s\n", oneLine(name), outcome)
+	fmt.Fprintf(p.out, "%s: %s\n", OneLine(name), outcome)
 	p.fact("loads", v.Loads)
 	p.fact("hash matches", v.HashMatches)
 	p.fact("score reproduces", v.ScoreReproduces)
@@ -59,8 +59,8 @@ func (p *Printer) fact(name string, fact trace.Fact) {
 		answer, band = "no", scoring.Red
 	}
 	if label := "  " + fit(name, nameWidth) + p.paint(bandStyles[band], fit(answer, answerWidth)); p.isTerminal {
-		p.hanging(label, plain, oneLine(fact.Detail))
+		p.hanging(label, plain, OneLine(fact.Detail))
 	} else { // one line to search
-		fmt.Fprintln(p.out, label+oneLine(fact.Detail))
+		fmt.Fprintln(p.out, label+OneLine(fact.Detail))
 	}
 }

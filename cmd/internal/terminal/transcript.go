@@ -33,10 +33,10 @@ func (eventIndex) speaker(e *session.Event) string {
 	case session.Assistant:
 		return "agent"
 	case session.ToolCall:
-		return oneLine(e.Tool[strings.LastIndex("__"+e.Tool, "__"):]) // without an MCP server's name
+		return OneLine(e.Tool[strings.LastIndex("__"+e.Tool, "__"):]) // without an MCP server's name
 	case session.ToolResult:
 		if e.Outcome != session.OK {
-			return "→ " + oneLine(string(e.Outcome))
+			return "→ " + OneLine(string(e.Outcome))
 		}
 		return "→ output"
 	case session.Injected:
@@ -44,7 +44,7 @@ func (eventIndex) speaker(e *session.Event) string {
 	case session.ProviderError:
 		return "provider"
 	}
-	return oneLine(string(e.Kind))
+	return OneLine(string(e.Kind))
 }
 
 func clock(e *session.Event) string {
@@ -73,7 +73,7 @@ func (p *Printer) Transcript(s *session.Session, findings []scoring.Finding) {
 		case e.Kind == session.Human:
 			style = cyan.Bold(true)
 		case e.Kind == session.ToolCall:
-			name, style = oneLine(e.Tool), bold
+			name, style = OneLine(e.Tool), bold
 		case e.Kind == session.Assistant:
 			style = bold
 		case e.Outcome == session.Failed || e.Kind == session.ProviderError:
@@ -108,7 +108,7 @@ func eventNotes(e *session.Event, events eventIndex) string {
 	if len(notes) == 0 {
 		return ""
 	}
-	return " (" + oneLine(strings.Join(notes, ", ")) + ")"
+	return " (" + OneLine(strings.Join(notes, ", ")) + ")"
 }
 
 func (p *Printer) eventBody(e *session.Event) {
@@ -120,9 +120,9 @@ func (p *Printer) eventBody(e *session.Event) {
 		p.hanging(findingIndent, style, text)
 	}
 	for _, arg := range e.Args {
-		p.hanging(findingIndent, style, oneLine(arg.Name)+": "+strings.TrimRight(Clean(arg.Value), "\n"))
+		p.hanging(findingIndent, style, OneLine(arg.Name)+": "+strings.TrimRight(Clean(arg.Value), "\n"))
 	}
 	for _, attachment := range e.Attachments {
-		p.line("%s[%s, %s]", findingIndent, oneLine(attachment.Type), Count(attachment.Size, "byte"))
+		p.line("%s[%s, %s]", findingIndent, OneLine(attachment.Type), Count(attachment.Size, "byte"))
 	}
 }

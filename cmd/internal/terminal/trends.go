@@ -40,9 +40,9 @@ func (p *Printer) Trend(t *trends.Trend) {
 	for i, rate := range t.Judge {
 		if i == 0 {
 			p.blank()
-			p.Say("Failure rates in all these sessions, estimated from %s judged:", grouped(rate.Judged))
+			p.Say("Failure rates in all these sessions, estimated from %s judged:", Grouped(rate.Judged))
 		}
-		p.line("  %s%4s  (%s to %s)", fit(string(rate.Question), 20), percent(rate.Rate.Value), percent(rate.Rate.Low), percent(rate.Rate.High))
+		p.line("  %s%4s  (%s to %s)", fit(string(rate.Question), 20), Percent(rate.Rate.Value), Percent(rate.Rate.Low), Percent(rate.Rate.High))
 	}
 }
 
@@ -56,10 +56,10 @@ func (p *Printer) trendModes(t *trends.Trend) {
 		m := row.Modes
 		plain, deep, failed, unavailable = plain+m.Deterministic, deep+m.Deep, failed+m.Failed, unavailable+m.Unavailable
 	}
-	p.Say("%s: %s deterministic, %s deep, %s deep failed, %s deep unavailable.", title, grouped(plain), grouped(deep), grouped(failed), grouped(unavailable))
+	p.Say("%s: %s deterministic, %s deep, %s deep failed, %s deep unavailable.", title, Grouped(plain), Grouped(deep), Grouped(failed), Grouped(unavailable))
 }
 
-func keyText(row trends.Row) string { return cmp.Or(oneLine(row.Key), "(none)") }
+func keyText(row trends.Row) string { return cmp.Or(OneLine(row.Key), "(none)") }
 
 func (p *Printer) trendRow(row trends.Row, width int) {
 	mean, interval, marks := "-", "", ""
@@ -80,25 +80,26 @@ func (p *Printer) trendRow(row trends.Row, width int) {
 	}
 	tokens := "?"
 	if row.Tokens > 0 {
-		tokens = compact(row.Tokens)
+		tokens = Compact(row.Tokens)
 	}
 	// Names in a ranking tend to differ at the end: in a model's version, or a server's tool.
 	key := keyText(row)
 	if over := ansi.StringWidth(key) - width; over > 0 {
 		key = ansi.TruncateLeft(key, over+1, "…")
 	}
-	p.line("%s %8s  %5s%s%6s  %s %s %s %6s %7s %s", fit(key, width), grouped(row.Sessions), mean, fit(marks, 2), interval,
+	p.line("%s %8s  %5s%s%6s  %s %s %s %6s %7s %s", fit(key, width), Grouped(row.Sessions), mean, fit(marks, 2), interval,
 		share(scoring.Green, row.Bands.Green), share(scoring.Yellow, row.Bands.Yellow), share(scoring.Red, row.Bands.Red),
-		tokens, costText(row), p.paint(cyan, sparkline(row.Spark)))
+		tokens, CostText(row), p.paint(cyan, sparkline(row.Spark)))
 }
 
-func costText(row trends.Row) string {
+// CostText says what a row's sessions cost, as far as that is known.
+func CostText(row trends.Row) string {
 	if row.CostUSD == nil {
 		return "unknown"
 	}
 	text := fmt.Sprintf("$%.2f", *row.CostUSD)
 	if *row.CostUSD >= 100 {
-		text = "$" + compact(int64(*row.CostUSD))
+		text = "$" + Compact(int64(*row.CostUSD))
 	}
 	if row.UnknownCosts > 0 {
 		text += "+"

@@ -11,10 +11,11 @@ func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return grouped(n) + " " + noun
+	return Grouped(n) + " " + noun
 }
 
-func grouped(n int) string {
+// Grouped returns "1,200".
+func Grouped(n int) string {
 	digits := strconv.Itoa(n)
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
@@ -22,7 +23,8 @@ func grouped(n int) string {
 	return digits
 }
 
-func compact(n int64) string {
+// Compact returns "1.2M".
+func Compact(n int64) string {
 	switch {
 	case n >= 999_500_000:
 		return fmt.Sprintf("%.1fB", float64(n)/1e9)
@@ -41,12 +43,15 @@ func scoreText(score *float64) string {
 	return fmt.Sprintf("%.1f", *score)
 }
 
-func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+// Percent returns "25%" for 0.25.
+func Percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
-// ago is at most eight characters long.
-func (p *Printer) ago(at time.Time) string {
+func (p *Printer) ago(at time.Time) string { return Ago(at, p.now) }
+
+// Ago returns "2h ago", in at most eight characters.
+func Ago(at, now time.Time) string {
 	const day = 24 * time.Hour
-	switch age := p.now.Sub(at); {
+	switch age := now.Sub(at); {
 	case at.IsZero():
 		return "-"
 	case age < -day || age >= 60*day:
@@ -62,7 +67,8 @@ func (p *Printer) ago(at time.Time) string {
 	}
 }
 
-func length(d time.Duration) string {
+// Length returns "14 min".
+func Length(d time.Duration) string {
 	switch {
 	case d < time.Minute:
 		return fmt.Sprintf("%.0f s", d.Seconds())
