@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/vitals/vitals/cmd/internal/selection"
 	"github.com/vitals/vitals/cmd/internal/terminal"
 	"github.com/vitals/vitals/internal/config"
 	"github.com/vitals/vitals/internal/consent"
@@ -21,7 +22,7 @@ func newConsentCommand(a *app) *cobra.Command {
 		Use:       "grant CAPABILITY",
 		Short:     "Allow a capability for the destination that is set",
 		Example:   "  vitals consent grant judge.send\n  vitals consent grant judge.auto --yes\n  vitals consent grant server.push --for https://vitals.example",
-		Args:      needs("a capability: "+joined(capabilityNames()), 1, 1),
+		Args:      needs("a capability: "+selection.Joined(capabilityNames()), 1, 1),
 		ValidArgs: capabilityNames(),
 		RunE:      a.withSettings(func(ctx context.Context, args []string) error { return a.grant(ctx, args[0], address, yes) }),
 	}
@@ -41,7 +42,7 @@ one destination, so a new judge host needs a new grant.`,
 		Use:       "revoke CAPABILITY",
 		Short:     "Take a capability back, for every destination",
 		Example:   "  vitals consent revoke judge.auto",
-		Args:      needs("a capability: "+joined(capabilityNames()), 1, 1),
+		Args:      needs("a capability: "+selection.Joined(capabilityNames()), 1, 1),
 		ValidArgs: capabilityNames(),
 		RunE:      a.withSettings(a.revoke),
 	}, &cobra.Command{
@@ -71,7 +72,7 @@ func capabilityNames() []string {
 func (a *app) needNamed(name string) (consent.Need, error) {
 	capability, ok := consent.Named(name)
 	if !ok {
-		return consent.Need{}, usagef("%q is not a capability; they are %s", name, joined(capabilityNames()))
+		return consent.Need{}, usagef("%q is not a capability; they are %s", name, selection.Joined(capabilityNames()))
 	}
 	return a.settings.Need(capability), nil
 }

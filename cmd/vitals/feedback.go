@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vitals/vitals/cmd/internal/selection"
 	"github.com/vitals/vitals/feedback"
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/store"
@@ -26,7 +27,7 @@ no say whether the session solved the problem. Rating again replaces your
 earlier answer to that question.`,
 		Example: `  vitals feedback 6e18f465 no
   vitals feedback 6e18f465 not-useful --signal repeated_call --note "polling"`,
-		Args: needs("a session's id and one of "+joined(scored.Verbs()), 2, 2),
+		Args: needs("a session's id and one of "+selection.Joined(scored.Verbs()), 2, 2),
 		RunE: a.withSettings(func(ctx context.Context, args []string) error {
 			answer.Verb, answer.By = scored.Verb(strings.ToLower(args[1])), a.person(answer.By)
 			return a.feedback(ctx, args[0], revision, answer)
@@ -65,7 +66,7 @@ func asUsage(err error) error {
 
 func (a *app) feedback(ctx context.Context, name, revision string, answer feedback.Answer) error {
 	if !slices.Contains(scored.Verbs(), answer.Verb) {
-		return usagef("%q is no answer; the answers are %s", answer.Verb, joined(scored.Verbs()))
+		return usagef("%q is no answer; the answers are %s", answer.Verb, selection.Joined(scored.Verbs()))
 	}
 	desk, err := a.openDesk(ctx)
 	if err != nil {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/vitals/vitals/cmd/internal/selection"
@@ -16,11 +14,9 @@ func addFilterFlags(command *cobra.Command, f *store.Filter) {
 	for _, condition := range selection.Conditions {
 		command.Flags().Func(condition.Name, condition.Usage, func(value string) error { return condition.Set(f, value) })
 	}
-	completeFlag(command, "band", strings.Split(joined(scoring.Bands()), ", "))
+	completeFlag(command, "band", scoring.Bands())
 	completeFlag(command, "signal", signalNames())
 }
-
-func joined[S ~string](names []S) string { return selection.Joined(names) }
 
 func signalNames() []string {
 	var names []string
@@ -30,7 +26,7 @@ func signalNames() []string {
 	return names
 }
 
-func completeFlag(command *cobra.Command, flag string, values []string) {
+func completeFlag[S ~string](command *cobra.Command, flag string, values []S) {
 	// This fails only for a flag that doesn't exist.
-	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(selection.Strings(values), cobra.ShellCompDirectiveNoFileComp))
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/vitals/vitals/cmd/internal/hosts/agents"
 	"github.com/vitals/vitals/cmd/internal/hosts/git"
 	"github.com/vitals/vitals/cmd/internal/hosts/hermes"
+	"github.com/vitals/vitals/cmd/internal/selection"
 	"github.com/vitals/vitals/cmd/internal/terminal"
 )
 
@@ -32,7 +33,7 @@ func hostNamed(name string) (hosts.Host, error) {
 	if at := slices.Index(hostNames(), name); at >= 0 {
 		return allHosts[at], nil
 	}
-	return hosts.Host{}, usagef("%q is not a host; they are %s", name, joined(hostNames()))
+	return hosts.Host{}, usagef("%q is not a host; they are %s", name, selection.Joined(hostNames()))
 }
 
 func newInstallCommand(a *app) *cobra.Command {
@@ -40,7 +41,7 @@ func newInstallCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "install HOST",
 		Short: "Score sessions from inside an agent, or check commits",
-		Long: `Add vitals to a host: ` + joined(hostNames()) + `. The change is shown
+		Long: `Add vitals to a host: ` + selection.Joined(hostNames()) + `. The change is shown
 first, each edited file gets a backup, and a second run changes nothing.`,
 		Example: "  vitals install claude-code --dry-run\n  vitals install codex --yes\n  vitals install git --strict",
 	}
@@ -73,7 +74,7 @@ func (a *app) changesHost(command *cobra.Command, done, needless string, fill fu
 	var yes, dryRun bool
 	command.Flags().BoolVarP(&yes, "yes", "y", false, "don't ask; needed where there is no terminal")
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "show the change, and don't make it")
-	command.Args, command.ValidArgs = needs("a host: "+joined(hostNames()), 1, 1), hostNames()
+	command.Args, command.ValidArgs = needs("a host: "+selection.Joined(hostNames()), 1, 1), hostNames()
 	command.RunE = a.withSettings(func(ctx context.Context, args []string) error {
 		host, err := hostNamed(args[0])
 		if err != nil {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -40,14 +39,14 @@ prints them all, unless --limit says otherwise.`,
 	flags := command.Flags()
 	flags.StringVar(&query.Search, "search", "", "only sessions whose transcript has this `TEXT`")
 	flags.BoolVar(&query.Subagents, "subagents", false, "include subagents' sessions")
-	flags.Func("sort", "`ORDER`: "+joined(store.Orders), func(order string) (err error) {
+	flags.Func("sort", "`ORDER`: "+selection.Joined(store.Orders), func(order string) (err error) {
 		query.Order, err = selection.OneOf("orders", store.Orders, order)
 		return err
 	})
 	flags.BoolVar(&query.Reverse, "reverse", false, "the oldest, best or smallest first")
 	flags.IntVarP(&query.Limit, "limit", "n", 0, "at most `N` sessions; 0 for all")
 	flags.SortFlags = false
-	completeFlag(command, "sort", strings.Split(joined(store.Orders), ", "))
+	completeFlag(command, "sort", store.Orders)
 	return command
 }
 

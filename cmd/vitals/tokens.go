@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vitals/vitals/cmd/internal/selection"
 	"github.com/vitals/vitals/internal/access"
 	"github.com/vitals/vitals/internal/store"
 )
@@ -20,8 +21,8 @@ func newTokensCommand(a *app) *cobra.Command {
 		Args:    needs("a name", 1, 1),
 		RunE:    a.withSettings(func(ctx context.Context, args []string) error { return a.createToken(ctx, args[0], access.Role(role)) }),
 	}
-	create.Flags().StringVar(&role, "role", "", "its `ROLE`: "+joined(access.Roles()))
-	completeFlag(create, "role", []string{string(access.Ingest), string(access.Read), string(access.Review), string(access.Admin)})
+	create.Flags().StringVar(&role, "role", "", "its `ROLE`: "+selection.Joined(access.Roles()))
+	completeFlag(create, "role", access.Roles())
 
 	command := &cobra.Command{
 		Use:   "tokens",

@@ -37,7 +37,7 @@ field. The table shows 30 rows and --json prints all, unless --limit says so.`,
 	})
 
 	choices := selection.Groupings()
-	command.Flags().Func("by", "`ROWS`: "+joined(choices), func(by string) (err error) {
+	command.Flags().Func("by", "`ROWS`: "+selection.Joined(choices), func(by string) (err error) {
 		query.By, err = selection.OneOf("choices", choices, by)
 		return err
 	})

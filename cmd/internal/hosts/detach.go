@@ -6,9 +6,9 @@ import (
 	"os/exec"
 )
 
-// Detach starts vitals with args and returns. The new process has no standard
+// detach starts vitals with args and returns. The new process has no standard
 // streams, and outlives this one and its host.
-func (e Env) Detach(args ...string) (err error) {
+func (e Env) detach(args ...string) (err error) {
 	for _, attributes := range detached() {
 		command := exec.Command(e.Binary, args...)
 		command.Dir = e.Root // the host's folder may be about to be deleted

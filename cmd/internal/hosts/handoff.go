@@ -61,7 +61,7 @@ func (e Env) HandOff(requests ...Request) error {
 	if err := os.Mkdir(starting, 0o700); errors.Is(err, fs.ErrExist) {
 		return nil
 	}
-	err := e.Detach("hook", DrainFlag)
+	err := e.detach("hook", DrainFlag)
 	if err != nil {
 		_ = os.Remove(starting) // or it goes stale
 	}

@@ -68,8 +68,15 @@ func OneOf[S ~string](what string, choices []S, name string) (S, error) {
 }
 
 // Joined lists names with commas.
-func Joined[S ~string](names []S) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(names), "[]"), " ", ", ")
+func Joined[S ~string](names []S) string { return strings.Join(Strings(names), ", ") }
+
+// Strings returns names as plain strings.
+func Strings[S ~string](names []S) []string {
+	plain := make([]string, len(names))
+	for i, name := range names {
+		plain[i] = string(name)
+	}
+	return plain
 }
 
 // Groupings lists what a trend can be by.
