@@ -28,18 +28,9 @@ type chore struct {
 	do    func(context.Context) error
 }
 
-// Work runs the workers until ctx ends. Among all the workers of a store, one
-// calls daily each day, and one samples idle sessions where judge.auto allows.
-func (p *Pipeline) Work(ctx context.Context, log *slog.Logger, daily func(context.Context) error) error {
-	if err := p.Start(ctx, log, daily); err != nil {
-		return err
-	}
-	p.Tend(ctx, log)
-	return nil
-}
-
-// Start is the first half of Work, for a process that does more. Nothing else
-// may use the pipeline until it has returned.
+// Start starts the workers of a lasting process, which then calls Tend. Among all
+// the workers of a store, one calls daily each day, and one samples idle sessions
+// where judge.auto allows. Nothing else may use the pipeline until it has returned.
 func (p *Pipeline) Start(ctx context.Context, log *slog.Logger, daily func(context.Context) error) error {
 	chores := map[string]chore{
 		"daily":     {24 * time.Hour, daily},
@@ -69,7 +60,7 @@ func (p *Pipeline) Start(ctx context.Context, log *slog.Logger, daily func(conte
 	return errors.Join(p.queue.Work(choreQueue, 1), p.queue.Start(ctx))
 }
 
-// Tend is the second half of Work. It returns when ctx ends.
+// Tend keeps the workers that Start began at work. It returns when ctx ends.
 func (p *Pipeline) Tend(ctx context.Context, log *slog.Logger) {
 	for lastProblem := "?"; ; {
 		// A worker that may not send must leave the judge's jobs to one that may.
