@@ -76,7 +76,7 @@ func meanText(m *trends.Interval) (mean, interval string) {
 
 func differenceText(c *trends.Comparison) string {
 	d := c.Difference
-	text := fmt.Sprintf("The difference is %+.1f points (90%% interval %+.1f to %+.1f).", d.Value, d.Low, d.High)
+	text := fmt.Sprintf("The difference is %s points (90%% interval %s to %s).", signed(d.Value), signed(d.Low), signed(d.High))
 	switch {
 	case min(c.Baseline.Sessions-c.Baseline.Unscored, c.Candidate.Sessions-c.Candidate.Unscored) < trends.SmallSample:
 		return text + " The samples are too small to go by."

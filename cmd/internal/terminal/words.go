@@ -3,6 +3,7 @@ package terminal
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -41,6 +42,11 @@ func scoreText(score *float64) string {
 		return "-"
 	}
 	return fmt.Sprintf("%.1f", *score)
+}
+
+// signed returns "+1.5" or "-1.5", and never "-0.0".
+func signed(points float64) string {
+	return strings.Replace(fmt.Sprintf("%+.1f", points), "-0.0", "+0.0", 1)
 }
 
 // Percent returns "25%" for 0.25.
