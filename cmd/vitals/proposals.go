@@ -120,7 +120,7 @@ func (a *app) listProposals(ctx context.Context, _ []string) error {
 	case a.json:
 		return printEach(a, history.Views())
 	case len(history.Proposals) == 0:
-		a.warn("there is no proposal yet; \"vitals proposals create%s\" tries to make one", a.out.Flags)
+		a.warn("%v", a.noProposalYet())
 	default:
 		a.out.Proposals(history)
 	}
@@ -153,7 +153,14 @@ func (a *app) printProposal(ctx context.Context, number int64) error {
 		a.out.Proposal(proposal, history)
 		return nil
 	}
+	if len(history.Proposals) == 0 {
+		return a.noProposalYet()
+	}
 	return fmt.Errorf("there is no such proposal; \"vitals proposals list%s\" shows them", a.out.Flags)
+}
+
+func (a *app) noProposalYet() error {
+	return fmt.Errorf("there is no proposal yet; \"vitals proposals create%s\" tries to make one", a.out.Flags)
 }
 
 func (a *app) decide(ctx context.Context, ruling feedback.Ruling) error {

@@ -111,5 +111,5 @@ func TestTooFewRatingsGiveTheNumberNeeded(t *testing.T) {
 	u.run("feedback", "s", "yes")
 	u.run("proposals", "create").prints("No proposal", "29 ratings")
 	u.run("proposals", "create", "--json").prints(`"status":"none"`, `"more_ratings":29`)
-	u.try("proposals", "show").exits(exitFailed)
+	u.try("proposals", "show").exits(exitFailed).warns("no proposal yet", "proposals create")
 }
