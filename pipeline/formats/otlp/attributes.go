@@ -36,7 +36,7 @@ func (a attributes) indexed(prefix string) []attributes {
 		}
 		digits, inner, _ := strings.Cut(rest, ".")
 		n, err := strconv.Atoi(digits)
-		if err != nil || strconv.Itoa(n) != digits {
+		if err != nil || strconv.Itoa(n) != digits || n < 0 || n > maxSpanEvents { // one past the limit is enough to refuse the span
 			continue
 		}
 		if items[n] == nil {

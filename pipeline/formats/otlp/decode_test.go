@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"regexp"
 	"slices"
 	"strings"
@@ -97,6 +98,34 @@ func TestSpansPastALimitAreRefused(t *testing.T) {
 	logtest.Equal(t, set.IsTooLarge(), false)
 	set.put(new(span))
 	logtest.Equal(t, set.IsTooLarge(), true)
+}
+
+func TestAFloodOfMessagesIsRefusedAndARepeatedHistoryIsNot(t *testing.T) {
+	t.Parallel()
+	texts := textCounter{maphash.MakeSeed(), map[uint64]bool{}}
+	history := events{{Text: "Hi"}, {Text: "ok", CallID: "c1"}, {Text: "ok", CallID: "c2"}}.entries()
+	logtest.Equal(t, texts.add(history, history), len(history))
+
+	var flood Request
+	for i := range maxRequestTexts/maxSpanEvents + 1 {
+		var messages composite
+		for j := range maxSpanEvents {
+			messages.add(value{fmt.Sprintf(`{"role":"user","content":"%d %d"}`, i, j), true})
+		}
+		flood.add(&rawSpan{trace: []byte("0123456789abcdef"), id: fmt.Appendf(nil, "%08d", i), attributes: attributes{"gen_ai.input.messages": messages.asList().text}})
+	}
+	if _, err := flood.Redact(newShelf(t).redactor); !errors.Is(err, ErrTooManySpans) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFlattenedListEndsJustPastTheLimit(t *testing.T) {
+	t.Parallel()
+	a := attributes{}
+	for i := range 2 * maxSpanEvents {
+		a[fmt.Sprintf("gen_ai.prompt.%d.content", i)] = "x"
+	}
+	logtest.Equal(t, len(a.indexed("gen_ai.prompt.")), maxSpanEvents+1)
 }
 
 func TestDeepValueIsCutOff(t *testing.T) {

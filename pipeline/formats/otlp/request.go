@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -13,14 +14,16 @@ import (
 )
 
 const (
-	maxRequestSpans = 20_000 // the Collector's batches have 8,192
-	maxRequestItems = 500_000
+	maxRequestSpans = 20_000  // the Collector's batches have 8,192
+	maxRequestTexts = 100_000 // different ones
+	maxRequestItems = 500_000 // each trace counts its history again
 	maxValueDepth   = 32
 	maxLabelBytes   = 200 // PostgreSQL can't index a long text
 )
 
 // ErrTooManySpans says that a request is well formed, but past the limit.
-var ErrTooManySpans = fmt.Errorf("more than the limit of %d spans of agents in one request; send smaller batches", maxRequestSpans)
+var ErrTooManySpans = fmt.Errorf("more than the limit of %d spans of agents or %d different messages in one request; send smaller batches",
+	maxRequestSpans, maxRequestTexts)
 
 // A Request holds those spans of one export that concern an agent.
 type Request struct {
@@ -97,9 +100,12 @@ func (r *Request) Redact(redactor *redact.Redactor) (Delivery, error) {
 	d := Delivery{Invalid: r.invalid}
 	sets, named := map[group]*Set{}, map[traceID]string{}
 	var groups []group
-	items, anyText := 0, false
+	items, anyText, texts := 0, false, textCounter{maphash.MakeSeed(), map[uint64]bool{}}
 	for _, raw := range r.spans {
 		s, input, output, ok := interpret(raw)
+		if texts.add(input, output) > maxRequestTexts {
+			return Delivery{}, ErrTooManySpans
+		}
 		if !ok || items > maxRequestItems {
 			d.Invalid++
 			continue
@@ -131,6 +137,22 @@ func (r *Request) Redact(redactor *redact.Redactor) (Delivery, error) {
 		d.Sets = append(d.Sets, sets[g])
 	}
 	return d, nil
+}
+
+// A textCounter tells a flood of messages, each of which would take a kilobyte
+// of memory, from a history that is only repeated.
+type textCounter struct {
+	seed maphash.Seed
+	seen map[uint64]bool
+}
+
+func (c textCounter) add(lists ...[]entry) (different int) {
+	for _, list := range lists {
+		for i := range list {
+			c.seen[maphash.Comparable(c.seed, [2]string{list[i].CallID, substance(&list[i].Event)})] = true
+		}
+	}
+	return len(c.seen)
 }
 
 func redactEntries(redactor *redact.Redactor, id string, input, output []entry) error {
