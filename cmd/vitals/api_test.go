@@ -130,6 +130,6 @@ func TestADeepRunIsQueuedOrSaysWhyNot(t *testing.T) {
 	s.post(sessionsRoute+"/s/judge", "{}").is(http.StatusOK).says("judged")
 
 	u.run("consent", "revoke", "judge.send")
-	s.post(sessionsRoute+"/other/judge", `{"force": true}`).is(http.StatusOK).says("deep_unavailable", "consent")
+	s.post(sessionsRoute+"/other/judge", `{"force": true}`).is(http.StatusOK).says("deep_unavailable", "consent", s.session("other").Revision)
 	equal(t, len(mock.Requests()), 1)
 }

@@ -64,7 +64,7 @@ func (a *app) proposeDaily(desk *feedback.Desk) func(context.Context) error {
 // exitSoonAfter ends the process even if a dead database holds up its closing.
 // Nothing is lost by that: another worker takes over the jobs of a dead one.
 func (a *app) exitSoonAfter(ctx context.Context) {
-	const limit = 8 * time.Second // Docker kills after ten
+	const limit = 6 * time.Second // Docker kills after ten, and a busy machine is slow to let go
 	log := a.logger()
 	context.AfterFunc(ctx, func() {
 		log.Info("stopping")

@@ -28,7 +28,8 @@ func (c *call) postSessions() error {
 			return web.Invalid("%v", err)
 		}
 	}
-	body, err := c.ReadBody(c.w, c.r)
+	body, done, err := c.ReadBody(c.w, c.r)
+	defer done()
 	if err != nil {
 		return err
 	}

@@ -2,10 +2,8 @@ package server
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"net/http"
-	"runtime/debug"
 	"time"
 
 	"github.com/vitals/vitals/cmd/internal/server/web"
@@ -16,26 +14,24 @@ func supervised(backend *web.Backend, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
 		defer cancel()
+		ctx, stop := web.WhileAnswering(ctx, backend.Store.Ping)
+		defer stop()
 		r = r.WithContext(ctx)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		recorder, started := &statusRecorder{ResponseWriter: w}, time.Now()
 
-		defer func() {
-			if cause := recover(); cause != nil { // its value could quote a session
-				failure := backend.FailureOf(r, fmt.Errorf("a fault in vitals, of the type %T: %s", cause, debug.Stack()))
-				if recorder.status == 0 {
-					writeProblem(recorder, failure)
-				}
+		if err := web.Contained(func() error { next.ServeHTTP(recorder, r); return nil }); err != nil {
+			if failure := backend.FailureOf(r, err); recorder.status == 0 {
+				writeProblem(recorder, failure)
 			}
-			level := slog.LevelDebug
-			if recorder.status >= http.StatusBadRequest {
-				level = slog.LevelInfo
-			}
-			// The route and not the URL, which can hold a token or a search.
-			backend.Log.Log(ctx, level, "request", "method", r.Method, "route", r.Pattern, "status", recorder.status,
-				"ms", time.Since(started).Milliseconds(), "client", r.RemoteAddr)
-		}()
-		next.ServeHTTP(recorder, r)
+		}
+		level := slog.LevelDebug
+		if recorder.status >= http.StatusBadRequest {
+			level = slog.LevelInfo
+		}
+		// The route and not the URL, which can hold a token or a search.
+		backend.Log.Log(ctx, level, "request", "method", r.Method, "route", r.Pattern, "status", recorder.status,
+			"ms", time.Since(started).Milliseconds(), "client", r.RemoteAddr)
 	})
 }
 

@@ -17,7 +17,7 @@ func keepWarm(ctx context.Context, backend *web.Backend) {
 		count, err := backend.Store.Count(ctx)
 		if err == nil && count >= web.LargeStore && (count != warmedWith || time.Since(warmedAt) > whileIdle) {
 			warmedWith, warmedAt = count, time.Now()
-			err = dashboard.Warm(ctx, backend)
+			err = web.Contained(func() error { return dashboard.Warm(ctx, backend) })
 		}
 		if err != nil && ctx.Err() == nil {
 			backend.Log.Warn("can't prepare the overview", "error", err)

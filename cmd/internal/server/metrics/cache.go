@@ -5,6 +5,8 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"github.com/vitals/vitals/cmd/internal/server/web"
 )
 
 const (
@@ -57,7 +59,11 @@ func (c *censusCache) renew(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, censusTimeout)
 	defer cancel()
 	started := time.Now()
-	taken, err := c.take(ctx)
+	var taken *census
+	err := web.Contained(func() (err error) {
+		taken, err = c.take(ctx)
+		return err
+	})
 
 	c.mu.Lock()
 	defer c.mu.Unlock()

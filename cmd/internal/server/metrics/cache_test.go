@@ -2,7 +2,6 @@ package metrics
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -19,7 +18,7 @@ func TestScrapesShareACensusThatRestsAndSurvivesAFailure(t *testing.T) {
 		cache := &censusCache{log: slog.New(slog.DiscardHandler), take: func(context.Context) (*census, error) {
 			<-time.After(takes)
 			if taken.Add(1) == 2 {
-				return nil, errors.New("the database is away")
+				panic("a fault") // the worst of failures
 			}
 			return &census{}, nil
 		}}

@@ -30,14 +30,16 @@ func accept(backend *web.Backend, w http.ResponseWriter, r *http.Request) (pipel
 	if !known {
 		return pipeline.SpanReceipt{}, web.Fail(http.StatusUnsupportedMediaType, "the Content-Type must be %s or %s", asProtobuf.mediaType, asJSON.mediaType)
 	}
-	body, err := backend.ReadBody(w, r)
+	body, done, err := backend.ReadBody(w, r)
+	defer done()
 	if err != nil {
 		return pipeline.SpanReceipt{}, err
 	}
 	request, err := e.decode(body)
-	if errors.Is(err, otlp.ErrTooManySpans) {
-		return pipeline.SpanReceipt{}, web.Fail(http.StatusRequestEntityTooLarge, "%v", err)
-	} else if err != nil {
+	switch {
+	case errors.Is(err, otlp.ErrTooManySpans):
+		return pipeline.SpanReceipt{}, err
+	case err != nil:
 		return pipeline.SpanReceipt{}, web.Invalid("%v", err)
 	}
 	return backend.Pipeline.AcceptSpans(r.Context(), request)

@@ -36,6 +36,7 @@ func NewBackend(s *store.Store, p *pipeline.Pipeline, settings *config.Settings,
 		Store: s, Pipeline: p, Settings: settings, Log: log,
 		Keeper:      access.NewKeeper(s, settings.Token),
 		largeBodies: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
+		reports:     reports{log: log},
 	}
 	if b.Desk, err = feedback.New(s, settings); err != nil {
 		return nil, err

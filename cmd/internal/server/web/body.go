@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -20,6 +21,8 @@ const (
 	smallBodyBytes = mebibyte
 	// A client may compress a file that is compressed already.
 	maxPackings = 2
+	// A laptop that falls asleep while it sends would keep its place from the others.
+	maxPause = 20 * time.Second
 )
 
 var (
@@ -28,9 +31,28 @@ var (
 )
 
 // ReadBody returns a request's body, unpacked if it is gzip or zstd. It goes by
-// the content, since people post a .gz file without saying so.
-func (b *Backend) ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	limits := b.Settings.Server
+// the content, since people post a .gz file without saying so. Call done when
+// the work on it has ended, also after an error: that can outlast the client.
+func (b *Backend) ReadBody(w http.ResponseWriter, r *http.Request) (body []byte, done func(), err error) {
+	u := &upload{Backend: b}
+	body, err = u.read(w, r)
+	return body, u.leave, err
+}
+
+// An upload is one body on its way in.
+type upload struct {
+	*Backend
+	hasPlace bool
+}
+
+func (u *upload) leave() {
+	if u.hasPlace {
+		<-u.largeBodies
+	}
+}
+
+func (u *upload) read(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	limits := u.Settings.Server
 	tooLarge := Fail(http.StatusRequestEntityTooLarge, "the body is over the limit of %d MiB; compress or split it, or raise server.body_mib", limits.BodyMiB)
 	if r.ContentLength > int64(limits.BodyMiB)*mebibyte {
 		return nil, tooLarge
@@ -41,7 +63,9 @@ func (b *Backend) ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, erro
 		return nil, Fail(http.StatusUnsupportedMediaType, "the Content-Encoding must be gzip, zstd or none")
 	}
 
-	body, err := b.readUnpacked(r.Context(), http.MaxBytesReader(w, r.Body, int64(limits.BodyMiB)*mebibyte), 0)
+	deadline, _ := r.Context().Deadline()
+	sent := steadyBody{r.Body, http.NewResponseController(w), deadline}
+	body, err := u.readUnpacked(r.Context(), http.MaxBytesReader(w, sent, int64(limits.BodyMiB)*mebibyte), 0)
 	_, overLimit := errors.AsType[*http.MaxBytesError](err)
 	_, isFailure := errors.AsType[*Failure](err)
 	switch {
@@ -55,7 +79,7 @@ func (b *Backend) ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, erro
 	return nil, Invalid("the body is cut short, or its compression is damaged")
 }
 
-func (b *Backend) readUnpacked(ctx context.Context, r io.Reader, packings int) ([]byte, error) {
+func (u *upload) readUnpacked(ctx context.Context, r io.Reader, packings int) ([]byte, error) {
 	buffered := bufio.NewReader(r)
 	head, err := buffered.Peek(len(zstdMagic))
 	isGzip, isZstd := bytes.HasPrefix(head, gzipMagic), bytes.HasPrefix(head, zstdMagic)
@@ -63,7 +87,7 @@ func (b *Backend) readUnpacked(ctx context.Context, r io.Reader, packings int) (
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
 	case !isGzip && !isZstd:
-		return b.readWithinLimit(ctx, buffered)
+		return u.readWithinLimit(ctx, buffered)
 	case packings == maxPackings:
 		return nil, Invalid("the body is compressed more than twice")
 	case isGzip:
@@ -71,32 +95,50 @@ func (b *Backend) readUnpacked(ctx context.Context, r io.Reader, packings int) (
 		if err != nil {
 			return nil, err
 		}
-		return b.readUnpacked(ctx, b.limited(unpacked), packings+1)
+		return u.readUnpacked(ctx, u.limited(unpacked), packings+1)
 	}
 	unpacked, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(8*mebibyte)) // as HTTP has it
 	if err != nil {
 		return nil, err
 	}
 	defer unpacked.Close()
-	return b.readUnpacked(ctx, b.limited(unpacked), packings+1)
+	return u.readUnpacked(ctx, u.limited(unpacked), packings+1)
 }
 
-func (b *Backend) readWithinLimit(ctx context.Context, r io.Reader) ([]byte, error) {
+func (u *upload) readWithinLimit(ctx context.Context, r io.Reader) ([]byte, error) {
 	start, err := io.ReadAll(io.LimitReader(r, smallBodyBytes))
 	if err != nil || len(start) < smallBodyBytes {
 		return start, err
 	}
 	select {
-	case b.largeBodies <- struct{}{}:
-		context.AfterFunc(ctx, func() { <-b.largeBodies }) // when the request has been answered
+	case u.largeBodies <- struct{}{}:
+		u.hasPlace = true
 	case <-ctx.Done():
 		return nil, Fail(http.StatusServiceUnavailable, "the server is busy with other large requests; try again shortly")
 	}
-	return io.ReadAll(b.limited(io.MultiReader(bytes.NewReader(start), r)))
+	return io.ReadAll(u.limited(io.MultiReader(bytes.NewReader(start), r)))
 }
 
 func (b *Backend) limited(r io.Reader) io.Reader {
 	return &unpackedLimit{Reader: r, mebibytes: b.Settings.Server.UnpackedMiB}
+}
+
+// A steadyBody fails once its sender has paused for too long.
+type steadyBody struct {
+	io.ReadCloser
+	connection *http.ResponseController
+	deadline   time.Time // of the whole request
+}
+
+func (s steadyBody) Read(p []byte) (int, error) {
+	if limit := time.Now().Add(maxPause); limit.Before(s.deadline) {
+		_ = s.connection.SetReadDeadline(limit) // without it, the request's own holds
+	}
+	n, err := s.ReadCloser.Read(p)
+	if !errors.Is(err, os.ErrDeadlineExceeded) { // waiting for a place is no pause
+		_ = s.connection.SetReadDeadline(s.deadline)
+	}
+	return n, err
 }
 
 type unpackedLimit struct {

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/vitals/vitals/feedback"
 	"github.com/vitals/vitals/internal/access"
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/pipeline"
+	"github.com/vitals/vitals/pipeline/formats/otlp"
 )
 
 // A Failure is an error whose text is written for the client.
@@ -42,6 +42,7 @@ var spokenErrors = map[error]int{
 	feedback.ErrInvalid:    http.StatusUnprocessableEntity,
 	pipeline.ErrUnreadable: http.StatusUnprocessableEntity,
 	pipeline.ErrTooMany:    http.StatusRequestEntityTooLarge,
+	otlp.ErrTooManySpans:   http.StatusRequestEntityTooLarge,
 }
 
 // FailureOf returns what the client may know of err. Any other cause goes to the log alone.
@@ -66,7 +67,7 @@ func (b *Backend) classify(r *http.Request, err error) *Failure {
 	switch {
 	case errors.Is(err, store.ErrNotFound):
 		return Fail(http.StatusNotFound, "there is no such thing, or it was forgotten")
-	case errors.Is(r.Context().Err(), context.Canceled):
+	case errors.Is(context.Cause(r.Context()), context.Canceled):
 		return Fail(http.StatusServiceUnavailable, "the request was cut off; try again")
 	case store.IsAway(err) || b.Ready(r.Context()) != nil: // a driver has many words for it
 		b.Log.Warn("the database didn't answer", "route", r.Pattern, "error", err)
@@ -84,12 +85,4 @@ func (f *Failure) SetHeaders(header http.Header) {
 	case http.StatusServiceUnavailable, http.StatusAccepted:
 		header.Set("Retry-After", "2")
 	}
-}
-
-// Ready returns nil if the database answers soon.
-func (b *Backend) Ready(ctx context.Context) error {
-	const patience = 2 * time.Second
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	return b.Store.Ping(ctx)
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"log/slog"
 	"maps"
 	"net/url"
 	"slices"
@@ -23,6 +24,7 @@ type reports struct {
 	byKey map[string]*report
 	// One report is made at a time: each uses the cores, and tens of megabytes.
 	turn sync.Mutex
+	log  *slog.Logger
 }
 
 type report struct {
@@ -79,12 +81,18 @@ func (all *reports) remake(ctx context.Context, r *report, build func(context.Co
 	ctx, cancel := context.WithTimeout(ctx, reportTimeout)
 	defer cancel()
 	started := time.Now()
-	value, err := build(ctx)
+	var value any
+	err := Contained(func() (err error) {
+		value, err = build(ctx)
+		return err
+	})
 
 	all.Lock()
 	defer all.Unlock()
 	if r.err = err; err == nil {
 		r.value, r.madeAt, r.took = value, started, time.Since(started)
+	} else if r.value != nil { // so nobody waits for this error
+		all.log.Warn("can't renew a report", "error", err)
 	}
 	close(r.making)
 	r.making = nil

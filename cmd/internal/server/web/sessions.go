@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -102,5 +103,9 @@ func (b *Backend) AskJudge(ctx context.Context, by access.Token, session *scored
 	case judgement.Reused:
 		return JudgeRequest{"judged", &judgement.Run}, nil
 	}
-	return JudgeRequest{"unavailable", &judgement.Run}, nil
+	runs, err := b.Store.Runs(ctx, session.Key) // only as stored has it a revision and a time
+	if at := slices.IndexFunc(runs, func(run scored.Run) bool { return run.Mode == judgement.Run.Mode }); at >= 0 {
+		judgement.Run = runs[at]
+	}
+	return JudgeRequest{"unavailable", &judgement.Run}, err
 }
