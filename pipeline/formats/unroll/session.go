@@ -14,7 +14,6 @@ import (
 // session returns nil for a trace in which nothing happened.
 func (t *trace) session() *session.Session {
 	t.date()
-	t.completeReplies()
 
 	b := hermes.Begin()
 	b.ID, b.Model, b.Started, b.Partial = t.id, t.model, t.started.At, true

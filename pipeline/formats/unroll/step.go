@@ -64,8 +64,8 @@ func (t *trace) begin(comment string, line int) *step {
 		s := step{kind: known.kind, line: line, detail: strings.TrimSpace(detail)}
 		if s.kind == toolCall { // "terminal  # 12ms (event call_1)"
 			name, id, _ := strings.Cut(detail, " (event ")
-			name, _, _ = strings.Cut(name, "  #")
-			s.tool, s.callID = strings.TrimSpace(name), strings.TrimSuffix(id, ")")
+			s.tool, _, _ = strings.Cut(strings.TrimSpace(name), " ")
+			s.callID, _, _ = strings.Cut(id, ")")
 		}
 		t.steps = append(t.steps, s)
 		return &t.steps[len(t.steps)-1]

@@ -105,6 +105,7 @@ func parse(text []byte, skip func(line int)) (*trace, error) {
 		}
 		rest = next
 	}
+	t.completeReplies()
 	return t, t.checkWhole()
 }
 

@@ -76,6 +76,18 @@ func TestTraceAsPeopleSaveItIsTheSame(t *testing.T) {
 	}
 }
 
+func TestEditsThatLoseNothingLeaveTheSession(t *testing.T) {
+	text := sample(t, "v0.4")
+	whole := logtest.Session(t, unroll.Format, text)
+	for _, edited := range []string{
+		"import os\nopen('note', 'w')\n" + text,
+		strings.Replace(text, "terminal  # 2000ms (event call_1)", "terminal took 2 s (event call_1)  # slow", 1),
+		text[:strings.Index(text, "# Step 10: LLM call")] + "# Step 10: LLM call\n", // the cache has the reply
+	} {
+		logtest.Equal(t, logtest.Session(t, unroll.Format, edited), whole)
+	}
+}
+
 func TestTraceCutAnywhereIsWholeOrAnError(t *testing.T) {
 	text := sample(t, "v0.4")
 	whole := logtest.Session(t, unroll.Format, text)

@@ -35,8 +35,8 @@ func CutValue(data []byte) (value, rest []byte, err error) {
 	return nil, nil, errors.New("not valid JSON; repair it")
 }
 
-// AfterComments returns text from its first line that is neither blank nor a # comment.
-func AfterComments(text []byte) []byte {
+// afterComments returns text from its first line that is neither blank nor a # comment.
+func afterComments(text []byte) []byte {
 	for text = trimBlank(text); bytes.HasPrefix(text, []byte("#")); text = trimBlank(text) {
 		_, text, _ = bytes.Cut(text, []byte("\n"))
 	}
@@ -46,7 +46,7 @@ func AfterComments(text []byte) []byte {
 // isPython goes by the first statement. An agent's own source has lines that
 // would pass for chat messages.
 func isPython(head []byte) bool {
-	first, _, _ := bytes.Cut(AfterComments(head), []byte("\n"))
+	first, _, _ := bytes.Cut(afterComments(head), []byte("\n"))
 	begins := func(opening string) bool { return bytes.HasPrefix(first, []byte(opening)) }
 	return slices.ContainsFunc([]string{`"""`, `'''`, "import ", "def ", "class "}, begins) ||
 		begins("from ") && bytes.Contains(first, []byte(" import "))
