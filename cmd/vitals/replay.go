@@ -138,7 +138,11 @@ func (a *app) readEdit(path string) (string, error) {
 		return "", err
 	}
 	defer closeFile()
-	text, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
+	decoded, err := asText(file)
+	if err != nil {
+		return "", err
+	}
+	text, err := io.ReadAll(io.LimitReader(decoded, maxBytes+1))
 	switch {
 	case err != nil:
 		return "", err
@@ -147,5 +151,5 @@ func (a *app) readEdit(path string) (string, error) {
 	case !utf8.Valid(text):
 		return "", usagef("%s is not UTF-8 text", nameOfFile(path))
 	}
-	return strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(string(text), "\ufeff"), "\r\n", "\n"), "\n"), nil
+	return strings.TrimRight(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n"), nil
 }

@@ -23,6 +23,8 @@ func TestReplayStepsThroughALogWithoutAStore(t *testing.T) {
 	if edited.InvalidFrom.Number != 6 || edited.Steps[4].Text != "48 passed\nin 1 s" {
 		t.Errorf("%+v", edited)
 	}
+	u.write("utf16.txt", "\xff\xfeo\x00k\x00\r\x00\n\x00")
+	equal(t, decode[replay.Walk](u.run("replay", log, "--json", "--edit", "5=@utf16.txt")).Steps[4].Text, "ok")
 	u.run("replay", log, "--edit", "5=@@home").prints("@home", "stops being valid at step 6").omits("all tests pass")
 	if entries, _ := os.ReadDir(u.db.Root); len(entries) > 0 {
 		t.Errorf("an offline replay left %v", entries)
