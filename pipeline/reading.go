@@ -11,6 +11,8 @@ import (
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/pipeline/formats"
 	"github.com/vitals/vitals/pipeline/internal/discover"
+	"github.com/vitals/vitals/pipeline/internal/tracefile"
+	"github.com/vitals/vitals/pipeline/trace"
 	"github.com/vitals/vitals/scoring/redact"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -24,6 +26,8 @@ type reading[T any] struct {
 
 	// converter is called once for each file. What it returns runs on any core.
 	converter func(discover.File) func(*redact.Session) (T, error)
+	// fromTrace, if set, converts a trace's sessions, which have weights and verdicts of their own.
+	fromTrace func(trace.Part) T
 	take      func(T) error
 	// finished, if set, is told of each file that needn't be read again.
 	finished func(file discover.File, known bool) error
@@ -108,7 +112,18 @@ func (r *reading[T]) start(ctx context.Context, files []discover.File, ahead *se
 func (r *reading[T]) read(ctx context.Context, work *fileWork[T]) (report formats.Report, err error) {
 	defer recoverInto(&err) // one bad file never stops the others
 	convert := r.converter(work.file)
+	var pins tracefile.Pins
+	if r.fromTrace != nil {
+		ctx, pins = tracefile.WithPins(ctx)
+	}
 	emit := func(s *session.Session) error {
+		if pinned := pins.Take(s); pinned != nil {
+			part, err := trace.Rescore(r.redactor, pinned)
+			if err != nil {
+				return err
+			}
+			return send(ctx, work.values, r.fromTrace(part))
+		}
 		redacted, err := r.redactor.Session(s)
 		if err != nil {
 			return err

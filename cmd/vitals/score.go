@@ -10,8 +10,7 @@ import (
 
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/pipeline"
-	"github.com/vitals/vitals/scoring"
-	"github.com/vitals/vitals/scoring/redact"
+	"github.com/vitals/vitals/pipeline/trace"
 	"github.com/vitals/vitals/scoring/session"
 )
 
@@ -20,7 +19,8 @@ func newScoreCommand(a *app) *cobra.Command {
 		Use:   "score PATH...",
 		Short: "Score logs without storing anything",
 		Long: `Read, redact and score files, folders or standard input (-). Nothing is stored.
-One session is shown in full, and several as a table.`,
+One session is shown in full, and several as a table. A trace is scored with
+its own weights and verdict.`,
 		Example: `  vitals score ~/.claude/projects/my-project
   my-agent --dump-messages | vitals score --json -`,
 		Args: needs(`a file, a folder or "-"`, 1, -1),
@@ -38,10 +38,14 @@ func (a *app) score(ctx context.Context, paths []string) error {
 		in.OnProgress = nil
 	}
 
-	logs, err := pipeline.Read(ctx, a.settings, in,
-		func(s *redact.Session) scored.Session {
-			transcript.Store(s.Content())
-			return scored.New(s, scoring.Score(s, weights, nil))
+	logs, err := pipeline.ReadScored(ctx, a.settings, in, weights,
+		func(part trace.Part) scored.Session {
+			transcript.Store(part.Session.Content())
+			s := scored.New(part.Session, part.Score)
+			if part.Verdict != nil {
+				s.Mode = scored.DeepSuccess
+			}
+			return s
 		},
 		func(s scored.Session) error {
 			if found++; a.json {

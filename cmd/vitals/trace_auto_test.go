@@ -81,6 +81,6 @@ func TestReplaysTraceIsScoredAndNeverStored(t *testing.T) {
 
 	equal(t, u.run("score", "logs/replay.trace.jsonl", "--json").sessions()[0].Score, recorded.Score.Score)
 	u.run("bundle", "logs/replay.trace.jsonl", "--html", "-o", "-").prints(recorded.SHA256[:12], "heron-3", "Be brief.", "no such call")
-	u.try("scan", "logs").warns("replay.trace.jsonl: a replay's trace is never stored")
+	u.try("scan", "logs").exits(exitOK).warns("replay.trace.jsonl: a replay's trace is never stored")
 	equal(t, u.db.Rows(t, `SELECT agent FROM sessions`), []string{"claude-code"})
 }

@@ -62,6 +62,11 @@ func TestBundleKeepsTheVerdictAndVerifyNeedsNoSetting(t *testing.T) {
 
 	colleague := newUser(t).with("VITALS_SCORE_OFF=goal_completion")
 	colleague.pipe(text, "verify", "-").exits(exitOK).prints(fmt.Sprintf("%.1f", *u.show("s1").Score))
+	colleague.write("traces/joined.jsonl", text+text)
+	for _, run := range []result{colleague.pipe(text, "score", "-", "--json"), colleague.run("score", "traces", "--json")} {
+		got, want := run.sessions()[0], u.show("s1")
+		equal(t, []any{got.Mode, got.Result}, []any{want.Mode, want.Result})
+	}
 	equal(t, colleague.db.Tables(t), nil)
 }
 

@@ -78,14 +78,10 @@ func build(r *redact.Redactor, c *tracefile.Content) (*Trace, error) {
 	t := &Trace{Weights: knownWeights(c.Weights), Replay: redactReplay(r, c.Replay), SHA256: c.SHA256}
 	parts := make([]Part, len(c.Parts))
 	for i, part := range c.Parts {
-		pathless := *part.Session
-		pathless.Source = ""
-		s, err := r.Session(&pathless)
-		if err != nil {
+		var err error
+		if parts[i], err = Rescore(r, &tracefile.Pinned{Part: part, Weights: c.Weights}); err != nil {
 			return nil, err
 		}
-		v := redactVerdict(r, part.Verdict)
-		parts[i] = Part{s, v, scoring.Score(s, t.Weights, v)}
 	}
 	t.Part, t.Subagents = parts[0], parts[1:]
 	slices.SortFunc(t.Subagents, func(a, b Part) int {
@@ -98,6 +94,18 @@ func build(r *redact.Redactor, c *tracefile.Content) (*Trace, error) {
 		_, t.SHA256, err = t.Encode()
 	}
 	return t, err
+}
+
+// Rescore redacts one session of a trace, and scores it by the trace's weights and verdict.
+func Rescore(r *redact.Redactor, pinned *tracefile.Pinned) (Part, error) {
+	pathless := *pinned.Part.Session
+	pathless.Source = ""
+	s, err := r.Session(&pathless)
+	if err != nil {
+		return Part{}, err
+	}
+	v := redactVerdict(r, pinned.Part.Verdict)
+	return Part{s, v, scoring.Score(s, knownWeights(pinned.Weights), v)}, nil
 }
 
 // Parts returns the session and then its subagents.

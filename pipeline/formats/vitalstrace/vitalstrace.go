@@ -46,6 +46,7 @@ func emit(log *logfile.Log, text []byte) error {
 	if err != nil {
 		return err
 	}
+	content.Pin(log.Context())
 	for _, part := range content.Parts {
 		if err := log.Emit(part.Session); err != nil {
 			return err

@@ -33,13 +33,14 @@ type Log struct {
 	Name string
 	// Path is for the agents that spread a session over several files.
 	Path string
+	// Context returns that of the reading.
+	Context func() context.Context
 
-	cancelled func() error
-	next      splitter
-	ahead     []record // read to recognise the format
-	current   record
-	joined    []byte // what follows the current record on its line
-	err       error
+	next    splitter
+	ahead   []record // read to recognise the format
+	current record
+	joined  []byte // what follows the current record on its line
+	err     error
 
 	report Report
 	emit   Emit
@@ -61,7 +62,7 @@ func (l limits) read(ctx context.Context, r io.Reader, path string, formats []Fo
 	defer t.close()
 
 	name, _, _ := strings.Cut(filepath.Base(path), ".")
-	log := &Log{Name: name, Path: path, cancelled: ctx.Err, emit: emit}
+	log := &Log{Name: name, Path: path, Context: func() context.Context { return ctx }, emit: emit}
 	head, _ := t.Peek(bufferBytes) // an error comes again with the next read
 	head = bytes.TrimPrefix(head, utf8BOM)
 	for _, format := range formats {
@@ -132,7 +133,7 @@ func (l *Log) splitJoined() bool {
 
 func (l *Log) advance() bool {
 	if l.err == nil {
-		l.err = l.cancelled()
+		l.err = l.Context().Err()
 	}
 	if l.err != nil {
 		return false

@@ -26,7 +26,7 @@ func mayHoldJSON(head []byte) bool {
 func (l *Log) recognise(formats []Format, maxBytes int) (*Format, error) {
 	var guess *Format // from a broken record, so a whole one overrules it
 	for kept := 0; len(l.ahead) < maxRecordsToRecognise && kept <= maxBytes; {
-		if err := l.cancelled(); err != nil {
+		if err := l.Context().Err(); err != nil {
 			return nil, err
 		}
 		rec, err := l.next()
