@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -109,6 +110,20 @@ func TestBrokenTraceIsRefusedWithItsLine(t *testing.T) {
 		if s, _, err := read(t, broken); err == nil || !strings.Contains(err.Error(), want) || s != nil {
 			t.Errorf("got %v, want %q and no session", err, want)
 		}
+	}
+}
+
+func TestHugeFileIsRefusedByItsSize(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "t.py")
+	if err := errors.Join(os.WriteFile(path, []byte(sample(t, "v0.4")), 0o600), os.Truncate(path, 257<<20)); err != nil {
+		t.Fatal(err)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := formats.ReadFile(t.Context(), path, nil)
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), "limit of 256 MiB") || used > 64<<20 {
+		t.Errorf("got %v, after allocating %d bytes", err, used)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 )
 
@@ -12,11 +13,15 @@ import (
 
 // readWhole hands a reader all of the text, which counts as one record.
 func (l *Log) readWhole(t *text, read func(*Log, []byte) error) error {
+	errTooLong := fmt.Errorf("the file is %w", t.limits.errTooLong())
+	if info, err := os.Stat(l.Path); err == nil && info.Size() > int64(t.limits.recordBytes) {
+		return errTooLong
+	}
 	whole, err := io.ReadAll(io.LimitReader(t, int64(t.limits.recordBytes)+1))
 	if err != nil {
 		return err
 	} else if len(whole) > t.limits.recordBytes {
-		return fmt.Errorf("the file is %w", t.limits.errTooLong())
+		return errTooLong
 	}
 	return read(l, bytes.TrimPrefix(whole, utf8BOM))
 }
