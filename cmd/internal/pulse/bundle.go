@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vitals/vitals/pipeline/formats"
 	"github.com/vitals/vitals/pipeline/formats/unroll"
@@ -33,17 +34,32 @@ type manifest struct {
 	Trace  string `json:"trace"`
 	SHA256 string `json:"sha256"`
 	// Sidecar is a file's name, or a sentence to say that there is none.
-	Sidecar string `json:"sidecar"`
+	Sidecar text `json:"sidecar"`
 }
 
 // A sidecar is the score that Pulse gave a trace.
 type sidecar struct {
-	SessionID string   `json:"session_id"`
-	Score     *float64 `json:"score"`
-	Penalty   *float64 `json:"penalty"`
-	Signals   []struct {
-		Penalty float64 `json:"penalty"`
-	} `json:"signals"`
+	SessionID string         `json:"session_id"`
+	Score     *float64       `json:"score"`
+	Penalty   *float64       `json:"penalty"`
+	Signals   jsontext.Value `json:"signals"`
+}
+
+// points adds up the signals, unless some are listed without theirs.
+func (s *sidecar) points() (sum float64, ok bool) {
+	var signals []struct {
+		Penalty *float64 `json:"penalty"`
+	}
+	if json.Unmarshal(s.Signals, &signals, lenient) != nil || signals == nil {
+		return 0, false
+	}
+	for _, signal := range signals {
+		if signal.Penalty == nil {
+			return 0, false
+		}
+		sum += *signal.Penalty
+	}
+	return sum, true
 }
 
 // Verify checks a bundle, given its folder or its manifest, or a lone trace of
@@ -124,7 +140,7 @@ func verifyBundle(ctx context.Context, dir string) (v trace.Verification) {
 	defer file.Close()
 
 	s, loads := load(ctx, file.Name())
-	return trace.Verification{Loads: loads, HashMatches: checkHash(file, m.SHA256), ScoreReproduces: checkScore(dir, m.Sidecar, s)}
+	return trace.Verification{Loads: loads, HashMatches: checkHash(file, m.SHA256), ScoreReproduces: checkScore(dir, string(m.Sidecar), s)}
 }
 
 func fact(holds bool, format string, args ...any) trace.Fact {
@@ -178,14 +194,11 @@ func checkScore(dir, name string, s *session.Session) trace.Fact {
 	} else if pinned.Score == nil {
 		return fact(false, "%s has no score", name)
 	}
-	sum := 0.0
-	for _, signal := range pinned.Signals {
-		sum += signal.Penalty
-	}
+	sum, hasPoints := pinned.points()
 	switch {
 	case s != nil && pinned.SessionID != "" && pinned.SessionID != s.ID:
 		return fact(false, "the pinned score is of session %s", pinned.SessionID)
-	case pinned.Penalty != nil && pinned.Signals != nil && math.Abs(*pinned.Penalty-sum) > 1e-6:
+	case pinned.Penalty != nil && hasPoints && math.Abs(min(*pinned.Penalty, 100)-min(sum, 100)) > 1e-6:
 		return fact(false, "a penalty of %g is pinned, and its signals add up to %g", *pinned.Penalty, sum)
 	case pinned.Penalty != nil && math.Abs(*pinned.Score-min(max(100-*pinned.Penalty, 0), 100)) > 0.5:
 		return fact(false, "%g is pinned, which is not 100 less the pinned penalty of %g", *pinned.Score, *pinned.Penalty)
