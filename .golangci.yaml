@@ -91,6 +91,11 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
+      - linters: [modernize]
+        text: ^slicesbackward # its rewrite takes the address of a copy
+      - linters: [modernize]
+        text: ^stringsbuilder
+        path: _test\.go$
       - linters: [forbidigo]
         text: all SQL is in
         path: ^internal/(store|testenv)/|^pipeline/formats/|_test\.go$

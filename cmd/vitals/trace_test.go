@@ -36,7 +36,7 @@ func TestBundleGivesTheSameBytesFromAStoreALogAPipeAndATrace(t *testing.T) {
 func TestBundleNamesAPrivateFileByItsHash(t *testing.T) {
 	t.Parallel()
 	u, secret := newUser(t), testenv.Secret()
-	log := script.Healthy("s1").Person("Use " + secret).Write(t, u.path("logs"))
+	log := script.Healthy("s1").Person("Use "+secret).Write(t, u.path("logs"))
 	wrote := decode[struct {
 		Path   string `json:"path"`
 		SHA256 string `json:"sha256"`

@@ -50,7 +50,7 @@ async def answer(gateway, message):
         text = await gateway._handle_message(
             MessageEvent(text=message["text"], source=source)
         )
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 - the test sees it as the reply
         text = f"the gateway raised {error!r}"
     emit(chat=message["chat"], text=text or "")
 
