@@ -124,7 +124,7 @@ func TestFitMovesWeightTowardWhatPredicts(t *testing.T) {
 	}
 	start := scoring.DefaultWeights()
 	fitted := Fit(samples, start, func(string) bool { return true })
-	if before, after := AUROC(samples, start), AUROC(samples, fitted); after < before+0.03 {
+	if before, after := aurocOf(samples, start), aurocOf(samples, fitted); after < before+0.03 {
 		t.Errorf("AUROC went from %.3f to %.3f", before, after)
 	}
 	for signal, points := range start.Points {
@@ -135,4 +135,9 @@ func TestFitMovesWeightTowardWhatPredicts(t *testing.T) {
 	if start.Version() != "default" {
 		t.Error("Fit changed its input")
 	}
+}
+
+// aurocOf is the headline figure of Measure alone. It is NaN where Measure fails.
+func aurocOf(samples []Sample, w scoring.Weights) float64 {
+	return rank(samples, scoresOf(scoreAll(samples, w))).auroc(nil)
 }

@@ -114,7 +114,7 @@ func TestAccuracyOnThePublicSets(t *testing.T) {
 		mean := 0.0
 		for i, set := range sets {
 			fitted := Fit(samplesOf(slices.Delete(slices.Clone(sets), i, i+1)), equal, func(signal string) bool { return isWeak[signal] })
-			area := AUROC(set.samples, fitted)
+			area := aurocOf(set.samples, fitted)
 			t.Logf("%-16s %.3f", set.name, area)
 			mean += area / float64(len(sets))
 		}

@@ -70,11 +70,6 @@ func Measure(samples []Sample, w scoring.Weights) (*Report, error) {
 	return r, nil
 }
 
-// AUROC is the headline figure of Measure alone. It is NaN where Measure fails.
-func AUROC(samples []Sample, w scoring.Weights) float64 {
-	return rank(samples, scoresOf(scoreAll(samples, w))).auroc(nil)
-}
-
 func scoreAll(samples []Sample, w scoring.Weights) []scoring.Result {
 	results := make([]scoring.Result, len(samples))
 	for i := range samples {
