@@ -8,8 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/vitals/vitals/internal/testenv/expect"
 )
 
 type variables map[string]string
@@ -40,13 +41,6 @@ func mustLoad(t *testing.T, file string, env variables) *Settings {
 	return s
 }
 
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got)\n%s", diff)
-	}
-}
-
 func entry(s *Settings, key string) Entry {
 	for _, e := range s.Entries() {
 		if e.Key == key {
@@ -59,10 +53,10 @@ func entry(s *Settings, key string) Entry {
 func TestEnvironmentOverridesTheFileAndAnEmptyVariableDoesNot(t *testing.T) {
 	t.Parallel()
 	s := mustLoad(t, "[score]\ngreen = 90\nyellow = 60.5\n", variables{"VITALS_SCORE_GREEN": " 95 ", "VITALS_SCORE_YELLOW": ""})
-	equal(t, []float64{s.Score.Green, s.Score.Yellow}, []float64{95, 60.5})
-	equal(t, entry(s, "score.green").Source, "VITALS_SCORE_GREEN")
-	equal(t, entry(s, "score.yellow").Source, s.File()+":3")
-	equal(t, entry(s, "database.timeout").Source, "default")
+	expect.Equal(t, []float64{s.Score.Green, s.Score.Yellow}, []float64{95, 60.5})
+	expect.Equal(t, entry(s, "score.green").Source, "VITALS_SCORE_GREEN")
+	expect.Equal(t, entry(s, "score.yellow").Source, s.File()+":3")
+	expect.Equal(t, entry(s, "database.timeout").Source, "default")
 }
 
 const wholeFile = `# mine
@@ -79,9 +73,9 @@ func TestFileIsTheSameHoweverItWasSaved(t *testing.T) {
 	powerShell, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	for _, file := range []string{wholeFile, strings.TrimSpace(wholeFile), "\ufeff" + windows, powerShell} {
 		s := mustLoad(t, file, variables{"HOME": "/me"})
-		equal(t, s.Database.Timeout, 90*time.Second)
-		equal(t, s.Scan.Paths, []string{filepath.Join("/me", "logs")})
-		equal(t, s.Redact.Emails, true)
+		expect.Equal(t, s.Database.Timeout, 90*time.Second)
+		expect.Equal(t, s.Scan.Paths, []string{filepath.Join("/me", "logs")})
+		expect.Equal(t, s.Redact.Emails, true)
 	}
 }
 
@@ -134,8 +128,8 @@ func TestWrongVariableIsRefusedByName(t *testing.T) {
 func TestVariableSplitsAListButNotAPattern(t *testing.T) {
 	t.Parallel()
 	s := mustLoad(t, "", variables{"VITALS_SCORE_OFF": "gave_up, cut_off", "VITALS_REDACT_PATTERNS": "acme_[a-z]{8,12}"})
-	equal(t, s.Score.Off, []string{"gave_up", "cut_off"})
-	equal(t, s.Redact.Patterns, []string{"acme_[a-z]{8,12}"})
+	expect.Equal(t, s.Score.Off, []string{"gave_up", "cut_off"})
+	expect.Equal(t, s.Redact.Patterns, []string{"acme_[a-z]{8,12}"})
 }
 
 func TestEntriesHideThePassword(t *testing.T) {
@@ -149,7 +143,7 @@ func TestEntriesHideThePassword(t *testing.T) {
 		"postgres://db:5432/v?password=sword@fish&user=a": "postgres://db:5432/v?password=***&user=a",
 		"postgres://db/v?sslpassword=swordfish":           "postgres://db/v?sslpassword=***",
 	} {
-		equal(t, entry(mustLoad(t, "", variables{"VITALS_DATABASE_URL": url}), "database.url").Value, want)
+		expect.Equal(t, entry(mustLoad(t, "", variables{"VITALS_DATABASE_URL": url}), "database.url").Value, want)
 	}
 }
 
@@ -157,7 +151,7 @@ func TestWeightsKeepTheirVersionUntilASettingChangesThem(t *testing.T) {
 	t.Parallel()
 	for file, isDefault := range map[string]bool{"": true, "score.green = 90": false, `score.off = ["gave_up"]`: false} {
 		version := mustLoad(t, file, nil).Weights(nil).Version()
-		equal(t, version == "default", isDefault)
+		expect.Equal(t, version == "default", isDefault)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/internal/testenv/expect"
 )
 
 func TestNameIsAWholeIDAKeyOrAnUnambiguousStart(t *testing.T) {
@@ -17,7 +18,7 @@ func TestNameIsAWholeIDAKeyOrAnUnambiguousStart(t *testing.T) {
 			keys[id] = f.add(talk(id, "a"), 90)
 		}
 		for name, want := range map[string]string{"run-1": "run-1", "6e": "6e18f465-0000", "größe-üb": "größe-über-alles", keys["run-12"]: "run-12"} {
-			equal(t, f.find(name).ID, want)
+			expect.Equal(t, f.find(name).ID, want)
 		}
 		for _, name := range []string{"", "x", "%", "run_1", "RUN-1", "\xff", "\x00"} {
 			if _, err := f.Find(t.Context(), name); !errors.Is(err, store.ErrNotFound) {
@@ -42,11 +43,11 @@ func TestEverySessionOfALongListIsFoundByItsHandle(t *testing.T) {
 			f.add(talk(id, fmt.Sprint("task ", i)), 90)
 		}
 		sessions, err := f.Sessions(t.Context(), store.Query{})
-		must(t, err)
-		equal(t, len(sessions), len(ids))
+		expect.NoError(t, err)
+		expect.Equal(t, len(sessions), len(ids))
 		for _, s := range sessions {
 			if !strings.HasPrefix(s.ID, "session-") || strings.HasSuffix(s.ID, "0") {
-				equal(t, f.find(s.Handle).Key, s.Key)
+				expect.Equal(t, f.find(s.Handle).Key, s.Key)
 			}
 		}
 	})

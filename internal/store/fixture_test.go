@@ -6,11 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/internal/testenv"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/scoring"
 	"github.com/vitals/vitals/scoring/redact"
 	"github.com/vitals/vitals/scoring/session"
@@ -33,7 +32,7 @@ func withStore(t *testing.T, test func(*testing.T, fixture)) {
 	t.Helper()
 	testenv.OnBothEngines(t, func(t *testing.T, db testenv.Database) {
 		s, err := store.Open(t.Context(), locationOf(db))
-		must(t, err)
+		expect.NoError(t, err)
 		t.Cleanup(s.Close)
 		test(t, fixture{s, db, t})
 	})
@@ -62,13 +61,13 @@ func (f fixture) save(s *session.Session, origin string) store.Saved {
 func (f fixture) saveWith(options redact.Options, s *session.Session, origin string) store.Saved {
 	f.t.Helper()
 	redactor, err := redact.New(options)
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	redacted, err := redactor.Session(s)
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	in, err := store.Prepare(redacted, store.Provenance{Origin: origin, Rules: redactor.Version(), SeenAt: morning})
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	var saved []store.Saved
-	must(f.t, f.InTx(f.t.Context(), func(tx *sql.Tx) (err error) {
+	expect.NoError(f.t, f.InTx(f.t.Context(), func(tx *sql.Tx) (err error) {
 		saved, err = f.Save(f.t.Context(), tx, []*store.Incoming{in})
 		return err
 	}))
@@ -79,7 +78,7 @@ func (f fixture) saveWith(options redact.Options, s *session.Session, origin str
 func (f fixture) run(key string, score float64, signals ...string) store.NewRun {
 	f.t.Helper()
 	transcript, err := f.Transcript(f.t.Context(), key)
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	result := scoring.Result{Score: &score, Band: scoring.DefaultWeights().Band(score), Scorer: "1", Weights: "default"}
 	for _, signal := range signals {
 		result.Findings = append(result.Findings, scoring.Finding{Signal: signal, Points: (100 - score) / float64(len(signals))})
@@ -89,7 +88,7 @@ func (f fixture) run(key string, score float64, signals ...string) store.NewRun 
 
 func (f fixture) saveRun(run store.NewRun) {
 	f.t.Helper()
-	must(f.t, f.InTx(f.t.Context(), func(tx *sql.Tx) error { return f.SaveRuns(f.t.Context(), tx, []store.NewRun{run}) }))
+	expect.NoError(f.t, f.InTx(f.t.Context(), func(tx *sql.Tx) error { return f.SaveRuns(f.t.Context(), tx, []store.NewRun{run}) }))
 }
 
 // add saves and scores a session, and returns its key.
@@ -103,20 +102,6 @@ func (f fixture) add(s *session.Session, score float64, signals ...string) strin
 func (f fixture) find(name string) *scored.Session {
 	f.t.Helper()
 	found, err := f.Find(f.t.Context(), name)
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	return found
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got)\n%s", diff)
-	}
 }

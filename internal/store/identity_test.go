@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/scoring/redact"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -57,9 +58,9 @@ func TestSecondSessionWithAnIDContinuesTheFirstOrStandsBesideIt(t *testing.T) {
 				want = second.Events
 			}
 			transcript, err := f.Transcript(t.Context(), before.Key)
-			must(t, err)
-			equal(t, transcript.Content().Events, want)
-			equal(t, f.save(&second, c.origin), store.Saved{Key: after.Key, IsSubagent: after.IsSubagent})
+			expect.NoError(t, err)
+			expect.Equal(t, transcript.Content().Events, want)
+			expect.Equal(t, f.save(&second, c.origin), store.Saved{Key: after.Key, IsSubagent: after.IsSubagent})
 		}
 	})
 }
@@ -70,7 +71,7 @@ func TestStricterRedactionReplacesTheStoredSession(t *testing.T) {
 		s := talk("s", "Write to ada@lovelace.dev", "Sent.")
 		before := f.save(s, "here")
 		after := f.saveWith(redact.Options{Emails: true}, s, "a copy")
-		equal(t, after, store.Saved{Key: before.Key, Change: store.Updated})
-		equal(t, strings.Contains(f.db.Rows(t, `SELECT title FROM sessions`)[0], "lovelace"), false)
+		expect.Equal(t, after, store.Saved{Key: before.Key, Change: store.Updated})
+		expect.Equal(t, strings.Contains(f.db.Rows(t, `SELECT title FROM sessions`)[0], "lovelace"), false)
 	})
 }

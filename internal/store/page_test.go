@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/scoring"
 )
 
@@ -34,12 +35,12 @@ func TestPagesJoinUpToTheWholeList(t *testing.T) {
 				q.Search = "WORD1"
 			}
 			whole, err := f.Sessions(t.Context(), q)
-			must(t, err)
+			expect.NoError(t, err)
 			rest := whole
 			for offset := new(0); offset != nil; {
 				q.Limit = 1 + random.IntN(8)
 				page, err := f.Page(t.Context(), q, *offset, time.Time{})
-				must(t, err)
+				expect.NoError(t, err)
 				for _, session := range page.Sessions {
 					if len(rest) == 0 || session.Key != rest[0].Key {
 						t.Fatalf("%+v: the page at %d is not the list's", q, *offset)
@@ -48,7 +49,7 @@ func TestPagesJoinUpToTheWholeList(t *testing.T) {
 				}
 				offset = page.NextOffset
 			}
-			equal(t, len(rest) == 0 && len(whole) > 0, true)
+			expect.Equal(t, len(rest) == 0 && len(whole) > 0, true)
 		}
 	})
 }

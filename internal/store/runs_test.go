@@ -5,6 +5,7 @@ import (
 
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/scoring"
 )
 
@@ -14,8 +15,8 @@ func TestRunSavedAgainLeavesOneUntouchedRow(t *testing.T) {
 		key := f.add(talk("s", "a", "b"), 60, "gave_up", "cut_off")
 		f.db.Exec(t, `UPDATE runs SET finished_at = 1`)
 		f.saveRun(f.run(key, 60, "gave_up", "cut_off"))
-		equal(t, f.db.Rows(t, `SELECT run_mode, finished_at FROM runs`), []string{"deterministic|1"})
-		equal(t, f.db.Rows(t, `SELECT signal FROM findings ORDER BY position`), []string{"gave_up", "cut_off"})
+		expect.Equal(t, f.db.Rows(t, `SELECT run_mode, finished_at FROM runs`), []string{"deterministic|1"})
+		expect.Equal(t, f.db.Rows(t, `SELECT signal FROM findings ORDER BY position`), []string{"gave_up", "cut_off"})
 	})
 }
 
@@ -28,9 +29,9 @@ func TestRunOfAnOlderRevisionNeverOverwritesANewerOne(t *testing.T) {
 		f.saveRun(slow)
 
 		found := f.find("s")
-		equal(t, f.db.Rows(t, `SELECT revision FROM runs`), []string{found.Revision})
-		equal(t, *found.Score, 90)
-		equal(t, f.db.Rows(t, `SELECT signal FROM findings`), []string{"gave_up"})
+		expect.Equal(t, f.db.Rows(t, `SELECT revision FROM runs`), []string{found.Revision})
+		expect.Equal(t, *found.Score, 90)
+		expect.Equal(t, f.db.Rows(t, `SELECT signal FROM findings`), []string{"gave_up"})
 	})
 }
 
@@ -39,17 +40,17 @@ func TestSessionIsOutdatedUntilItsRevisionHasThisScorerAndWeights(t *testing.T) 
 	withStore(t, func(t *testing.T, f fixture) {
 		outdated := func(scorer, weights string) []string {
 			keys, err := f.Outdated(t.Context(), scorer, weights)
-			must(t, err)
+			expect.NoError(t, err)
 			return keys
 		}
 		key := f.save(talk("s", "a"), "").Key
-		equal(t, outdated("1", "default"), []string{key})
+		expect.Equal(t, outdated("1", "default"), []string{key})
 		f.saveRun(f.run(key, 90))
-		equal(t, outdated("1", "default"), nil)
-		equal(t, outdated("2", "default"), []string{key})
-		equal(t, outdated("1", "other"), []string{key})
+		expect.Equal(t, outdated("1", "default"), nil)
+		expect.Equal(t, outdated("2", "default"), []string{key})
+		expect.Equal(t, outdated("1", "other"), []string{key})
 		f.save(talk("s", "a", "b"), "")
-		equal(t, outdated("1", "default"), []string{key})
+		expect.Equal(t, outdated("1", "default"), []string{key})
 	})
 }
 
@@ -63,10 +64,10 @@ func TestCanonicalScoreIsTheJudgedOneWhileThatIsCurrent(t *testing.T) {
 		wantCanonical := func(mode scored.Mode, score float64, band scoring.Band, findings int) {
 			t.Helper()
 			found := f.find("s")
-			equal(t, []any{found.Mode, *found.Score, len(found.Findings)}, []any{mode, score, findings})
+			expect.Equal(t, []any{found.Mode, *found.Score, len(found.Findings)}, []any{mode, score, findings})
 			overview, err := f.Overview(t.Context(), store.Filter{})
-			must(t, err)
-			equal(t, []int{overview.Sessions, overview.Bands[band], len(overview.Problems)}, []int{1, 1, findings})
+			expect.NoError(t, err)
+			expect.Equal(t, []int{overview.Sessions, overview.Bands[band], len(overview.Problems)}, []int{1, 1, findings})
 		}
 		f.add(talk("s", "a", "b"), 90, "gave_up")
 		f.db.Exec(t, insertDeepRun, "deep_failed", nil, "none", "timeout")
@@ -79,12 +80,12 @@ func TestCanonicalScoreIsTheJudgedOneWhileThatIsCurrent(t *testing.T) {
 		f.add(talk("s", "a", "b", "c"), 80, "gave_up")
 		wantCanonical(scored.Deterministic, 80, scoring.Yellow, 1)
 		detail, err := f.Detail(t.Context(), f.find("s"))
-		must(t, err)
+		expect.NoError(t, err)
 		stale := map[scored.Mode]bool{}
 		for _, run := range detail.Runs {
 			stale[run.Mode] = run.Stale
 		}
-		equal(t, stale, map[scored.Mode]bool{scored.Deterministic: false, scored.DeepSuccess: true, scored.DeepFailed: true, scored.DeepUnavailable: true})
+		expect.Equal(t, stale, map[scored.Mode]bool{scored.Deterministic: false, scored.DeepSuccess: true, scored.DeepFailed: true, scored.DeepUnavailable: true})
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/internal/testenv"
+	"github.com/vitals/vitals/internal/testenv/expect"
 )
 
 func TestOpeningToReadCreatesNothing(t *testing.T) {
@@ -19,7 +20,7 @@ func TestOpeningToReadCreatesNothing(t *testing.T) {
 		if _, err := store.OpenExisting(t.Context(), locationOf(db)); !errors.Is(err, store.ErrNoStore) {
 			t.Errorf("got %v", err)
 		}
-		equal(t, db.Tables(t), nil)
+		expect.Equal(t, db.Tables(t), nil)
 		if _, err := os.Stat(db.Root); err == nil {
 			t.Error("the root was created")
 		}
@@ -40,7 +41,7 @@ func TestFirstStartsAtOnceAllSucceed(t *testing.T) {
 			})
 		}
 		starts.Wait()
-		equal(t, db.Rows(t, `SELECT count(*) FROM vitals_schema WHERE version_id = 1`), []string{"1"})
+		expect.Equal(t, db.Rows(t, `SELECT count(*) FROM vitals_schema WHERE version_id = 1`), []string{"1"})
 	})
 }
 
@@ -48,9 +49,9 @@ func TestRootCanHaveAnyName(t *testing.T) {
 	t.Parallel()
 	db := testenv.Database{Root: filepath.Join(t.TempDir(), "my state #1 100% é")}
 	s, err := store.Open(t.Context(), locationOf(db))
-	must(t, err)
+	expect.NoError(t, err)
 	defer s.Close()
-	equal(t, db.Rows(t, `SELECT count(*) FROM sessions`), []string{"0"})
+	expect.Equal(t, db.Rows(t, `SELECT count(*) FROM sessions`), []string{"0"})
 }
 
 func TestFailedTransactionLeavesNothing(t *testing.T) {
@@ -58,13 +59,13 @@ func TestFailedTransactionLeavesNothing(t *testing.T) {
 	withStore(t, func(t *testing.T, f fixture) {
 		failure := errors.New("disk full")
 		err := f.InTx(t.Context(), func(tx *sql.Tx) error {
-			must(t, f.SaveLogStamps(t.Context(), tx, map[string]string{"log": "stamp"}))
+			expect.NoError(t, f.SaveLogStamps(t.Context(), tx, map[string]string{"log": "stamp"}))
 			return failure
 		})
-		equal(t, errors.Is(err, failure), true)
+		expect.Equal(t, errors.Is(err, failure), true)
 		stamps, err := f.LogStamps(t.Context(), []string{"log"})
-		must(t, err)
-		equal(t, len(stamps), 0)
+		expect.NoError(t, err)
+		expect.Equal(t, len(stamps), 0)
 	})
 }
 
@@ -78,8 +79,8 @@ func TestAwkwardTextIsStoredOnBothEngines(t *testing.T) {
 		s := talk(random.String(), "nul \x00, half an emoji \xed\xa0\xbd, '; --", "007")
 		s.ParentID, s.Model, s.Dir = "of "+random.String(), "m\x00\xff", `C:\wörk\shop\`
 		found := f.find(f.add(s, 61.3))
-		equal(t, *found.Score, 61.3)
-		equal(t, found.Project, "shop")
-		equal(t, f.find(found.ID).Key, found.Key)
+		expect.Equal(t, *found.Score, 61.3)
+		expect.Equal(t, found.Project, "shop")
+		expect.Equal(t, f.find(found.ID).Key, found.Key)
 	})
 }

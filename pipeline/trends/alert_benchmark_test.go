@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/vitals/vitals/internal/testenv"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/pipeline/trends"
 	"github.com/vitals/vitals/scoring"
 )
@@ -21,7 +22,7 @@ func BenchmarkUpkeep(b *testing.B) {
 		for b.Loop() {
 			_, _, sessionsErr := s.Census(b.Context(), today.AddDate(0, 0, -1))
 			_, runsErr := s.CountRuns(b.Context())
-			must(b, errors.Join(sessionsErr, runsErr))
+			expect.NoError(b, errors.Join(sessionsErr, runsErr))
 		}
 	})
 	b.Run("rest of a scrape", func(b *testing.B) {
@@ -31,14 +32,14 @@ func BenchmarkUpkeep(b *testing.B) {
 			_, runsErr := s.FailedRuns(b.Context(), 20)
 			_, spentErr := s.SpentToday(b.Context())
 			_, totalsErr := s.JudgeTotals(b.Context())
-			must(b, errors.Join(queuesErr, jobsErr, runsErr, spentErr, totalsErr))
+			expect.NoError(b, errors.Join(queuesErr, jobsErr, runsErr, spentErr, totalsErr))
 		}
 	})
 	b.Run("look for alerts", func(b *testing.B) {
 		for b.Loop() {
 			_, lookErr := trends.Watch{Window: 24 * time.Hour, Drop: 2}.Look(b.Context(), s, weights, today)
 			_, problemsErr := trends.NewProblems(b.Context(), s, today)
-			must(b, errors.Join(lookErr, problemsErr))
+			expect.NoError(b, errors.Join(lookErr, problemsErr))
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/internal/testenv"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/pipeline/trends"
 )
 
@@ -56,7 +57,7 @@ func BenchmarkLargeStore(b *testing.B) {
 	s := open(b, db)
 	fillYear(b, db)
 	zone, err := time.LoadLocation("America/New_York")
-	must(b, err)
+	expect.NoError(b, err)
 
 	for _, by := range []string{trends.ByDay, "model", "project", "tool"} {
 		b.Run("trends by "+by, func(b *testing.B) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/pipeline/trends"
 	"github.com/vitals/vitals/scoring"
 	"github.com/vitals/vitals/scoring/verdict"
@@ -120,8 +121,8 @@ func TestStoredSidesIgnoreTheJudgeAndOldWeights(t *testing.T) {
 	withStore(t, func(t *testing.T, f *fixture) {
 		f.judge(f.add(made{score: 90}), verdict.Fail, resultOf(10))
 		var side, reweighed trends.Side
-		must(t, side.AddStored(t.Context(), f.Store, store.Filter{}, scoring.DefaultWeights()))
-		must(t, reweighed.AddStored(t.Context(), f.Store, store.Filter{}, scoring.DefaultWeights().Without("gave_up")))
+		expect.NoError(t, side.AddStored(t.Context(), f.Store, store.Filter{}, scoring.DefaultWeights()))
+		expect.NoError(t, reweighed.AddStored(t.Context(), f.Store, store.Filter{}, scoring.DefaultWeights().Without("gave_up")))
 		c := trends.Compare(side, reweighed)
 		equal(t, c.Baseline.Mean.Value, 90)
 		equal(t, c.Candidate.Unscored, 1) // scored anew, a lone prompt has no score

@@ -14,6 +14,7 @@ import (
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/internal/testenv"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/pipeline/trends"
 	"github.com/vitals/vitals/scoring"
 	"github.com/vitals/vitals/scoring/redact"
@@ -35,7 +36,7 @@ type fixture struct {
 func open(t testing.TB, db testenv.Database) *store.Store {
 	t.Helper()
 	s, err := store.Open(t.Context(), store.Location{Dir: db.Root, URL: db.URL, Timeout: testenv.Patience})
-	must(t, err)
+	expect.NoError(t, err)
 	t.Cleanup(s.Close)
 	return s
 }
@@ -75,11 +76,11 @@ func (f *fixture) add(m made) (key string) {
 		s.Events = append(s.Events, session.Event{ID: fmt.Sprint("call", i), Kind: session.ToolCall, Tool: tool})
 	}
 	redactor, err := redact.New(redact.Options{})
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	redacted, err := redactor.Session(&s)
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	in, err := store.Prepare(redacted, store.Provenance{Tags: m.tags})
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	f.write(func(tx *sql.Tx) error {
 		saved, err := f.Save(f.t.Context(), tx, []*store.Incoming{in})
 		if err == nil {
@@ -94,13 +95,13 @@ func (f *fixture) add(m made) (key string) {
 
 func (f *fixture) write(work func(*sql.Tx) error) {
 	f.t.Helper()
-	must(f.t, f.InTx(f.t.Context(), work))
+	expect.NoError(f.t, f.InTx(f.t.Context(), work))
 }
 
 func (f *fixture) run(key string, result scoring.Result) store.NewRun {
 	f.t.Helper()
 	transcript, err := f.Transcript(f.t.Context(), key)
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	return transcript.Scored(result, 0)
 }
 
@@ -121,15 +122,8 @@ func (f *fixture) over(q trends.Query) *trends.Trend {
 	f.t.Helper()
 	q.By, q.Zone = cmp.Or(q.By, trends.ByDay), cmp.Or(q.Zone, time.UTC)
 	trend, err := trends.Over(f.t.Context(), f.Store, q)
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	return trend
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func equal[T any](t *testing.T, got, want T) {

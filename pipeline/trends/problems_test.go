@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/pipeline/trends"
 	"github.com/vitals/vitals/scoring"
 	"github.com/vitals/vitals/scoring/session"
@@ -14,7 +15,7 @@ import (
 func (f *fixture) problems(filter store.Filter, limit int) []trends.Problem {
 	f.t.Helper()
 	problems, err := trends.Problems(f.t.Context(), f.Store, filter, today, limit)
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	return problems
 }
 

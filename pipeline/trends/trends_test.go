@@ -9,6 +9,7 @@ import (
 	"github.com/vitals/vitals/internal/config"
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/store"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/pipeline/trends"
 	"github.com/vitals/vitals/scoring/session"
 	"github.com/vitals/vitals/scoring/verdict"
@@ -31,7 +32,7 @@ func TestDaysAndWeeksAreTheUsers(t *testing.T) {
 		equal(t, lines(f.over(trends.Query{})), nil)
 
 		zone, err := time.LoadLocation("America/New_York")
-		must(t, err)
+		expect.NoError(t, err)
 		// The clocks changed on both of these Sundays.
 		for _, sunday := range []time.Time{time.Date(2025, 11, 2, 0, 0, 0, 0, zone), time.Date(2026, 3, 8, 0, 0, 0, 0, zone)} {
 			monday := sunday.AddDate(0, 0, 1)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/vitals/vitals/internal/testenv"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/internal/testenv/script"
 )
 
@@ -21,13 +22,6 @@ func newEnv(t *testing.T) Env {
 	return Env{Binary: filepath.Join(root, "no program"), Root: root, Getenv: func(name string) string {
 		return map[string]string{"VITALS_HOME": root}[name]
 	}}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func holds(t *testing.T, path, want string) {
@@ -48,17 +42,17 @@ func TestEditKeepsALinkAModeAndTheFirstBackup(t *testing.T) {
 	}
 	env, link := newEnv(t), filepath.Join(t.TempDir(), "settings")
 	target := script.WriteFile(t, filepath.Join(t.TempDir(), "dotfile"), "mine ")
-	must(t, errors.Join(os.Chmod(target, 0o640), os.Symlink(target, link)))
+	expect.NoError(t, errors.Join(os.Chmod(target, 0o640), os.Symlink(target, link)))
 	for range 2 {
 		plan := &Plan{Env: env}
-		must(t, errors.Join(plan.Edit(link, 0o600, adding("+")), plan.Apply()))
+		expect.NoError(t, errors.Join(plan.Edit(link, 0o600, adding("+")), plan.Apply()))
 	}
 	holds(t, target, "mine ++")
 	holds(t, link+backupSuffix, "mine ")
 
 	plan := &Plan{Env: env}
 	roughly := func(now []byte) ([]byte, error) { return bytes.Replace(now, []byte(" ++"), nil, 1), nil }
-	must(t, errors.Join(plan.Undo(link, roughly), plan.Apply()))
+	expect.NoError(t, errors.Join(plan.Undo(link, roughly), plan.Apply()))
 	holds(t, target, "mine ")
 	if to, _ := os.Readlink(link); to != target || modeOf(target, 0) != 0o640 {
 		t.Errorf("the link leads to %q, with the mode %o", to, modeOf(target, 0))
@@ -74,7 +68,7 @@ func TestPlanThatCannotBeAppliedChangesNothing(t *testing.T) {
 	} {
 		plan, dir := &Plan{Env: newEnv(t)}, t.TempDir()
 		first, second := script.WriteFile(t, filepath.Join(dir, "a"), "mine"), script.WriteFile(t, filepath.Join(dir, "b"), "mine")
-		must(t, errors.Join(plan.Edit(first, 0o600, adding("+")), plan.Edit(second, 0o600, adding("+")), spoil(second)))
+		expect.NoError(t, errors.Join(plan.Edit(first, 0o600, adding("+")), plan.Edit(second, 0o600, adding("+")), spoil(second)))
 		if err := plan.Apply(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -109,12 +103,12 @@ func TestHandOffStartsAProcessOnlyWhereThereIsNone(t *testing.T) {
 	}
 	starts(true)
 	lock := env.drainLock()
-	must(t, lock.Lock())
+	expect.NoError(t, lock.Lock())
 	starts(false)
-	must(t, errors.Join(lock.Close(), os.Mkdir(env.pending("starting"), 0o700)))
+	expect.NoError(t, errors.Join(lock.Close(), os.Mkdir(env.pending("starting"), 0o700)))
 	starts(false)
 	long := time.Now().Add(-2 * startLimit)
-	must(t, os.Chtimes(env.pending("starting"), long, long))
+	expect.NoError(t, os.Chtimes(env.pending("starting"), long, long))
 	starts(true)
 }
 
@@ -122,19 +116,19 @@ func TestDrainReadsWhatIsWrittenAfterTheHookAndPassesOverABadLog(t *testing.T) {
 	t.Parallel()
 	env, dir := newEnv(t), t.TempDir()
 	log := script.Healthy("s")
-	must(t, os.MkdirAll(env.pending(""), 0o700))
-	must(t, env.leave(Request{Host: "codex", Log: script.WriteFile(t, filepath.Join(dir, "junk"), "no log")}))
-	must(t, env.leave(Request{Host: "claude-code", Log: log.Write(t, dir)}))
+	expect.NoError(t, os.MkdirAll(env.pending(""), 0o700))
+	expect.NoError(t, env.leave(Request{Host: "codex", Log: script.WriteFile(t, filepath.Join(dir, "junk"), "no log")}))
+	expect.NoError(t, env.leave(Request{Host: "claude-code", Log: log.Write(t, dir)}))
 	taken, err := env.take()
-	must(t, err)
+	expect.NoError(t, err)
 
 	// The pause between the two looks is when the last rows come.
-	must(t, env.work(t.Context(), taken, func(context.Context, time.Duration) error {
+	expect.NoError(t, env.work(t.Context(), taken, func(context.Context, time.Duration) error {
 		log.Person("Thanks, and is there a test?").Agent("Yes, there is.").Write(t, dir)
 		return nil
 	}))
 	found, err := env.Stored(t.Context(), "claude-code", "s")
-	must(t, err)
+	expect.NoError(t, err)
 	if logged, _ := env.Activities(time.Time{}); found.Counts.HumanTurns != 2 || env.Waiting() > 0 || len(logged) != 1 {
 		t.Errorf("%d turns are stored and %d requests wait; logged: %v", found.Counts.HumanTurns, env.Waiting(), logged)
 	}
@@ -159,7 +153,7 @@ func TestActivityLogIsCappedAndRedacted(t *testing.T) {
 	}
 	files, _ := filepath.Glob(env.ActivityFile() + "*")
 	text, err := os.ReadFile(env.ActivityFile())
-	must(t, err)
+	expect.NoError(t, err)
 	if got := string(text); len(files) != 2 || len(got) > 2*maxMessageSize || !strings.Contains(got, "codex: refused") ||
 		strings.Contains(got, secret) || strings.ContainsAny(strings.TrimSpace(got), "\n\x1b") {
 		t.Errorf("%v, of which the first holds %q", files, got)

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/scoring/session"
 )
 
@@ -135,7 +136,7 @@ func TestRewrittenRowsKeepTheirEventIDs(t *testing.T) {
 	f := twoTurns(t)
 	before := readOne(t, f.path)
 	f.exec("UPDATE messages SET id = id + 100") // as /retry does in a gateway
-	equal(t, readOne(t, f.path), before)
+	expect.Equal(t, readOne(t, f.path), before)
 }
 
 func TestLateSystemPromptMovesNoOtherEvent(t *testing.T) {
@@ -143,7 +144,7 @@ func TestLateSystemPromptMovesNoOtherEvent(t *testing.T) {
 	f := twoTurns(t)
 	before := readOne(t, f.path)
 	f.exec("UPDATE sessions SET system_prompt = 'Be brief.'")
-	equal(t, readOne(t, f.path).Events[1:], before.Events[1:])
+	expect.Equal(t, readOne(t, f.path).Events[1:], before.Events[1:])
 }
 
 // The few texts and the one call id make nearly every row look like a copy.

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/pipeline/formats"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -25,11 +26,11 @@ func TestMetadataIsReadAndPeopleAreLeftOut(t *testing.T) {
 	f.add("s", user("\x00json:"+parts), call("c"), result("c", "\x00json:"+`{"n": "\u00e9"}`), assistant("done"))
 
 	s := f.readBoth("s")["s"]
-	equal(t, strings.Contains(fmt.Sprint(*s), "private"), false)
-	equal(t, s.Events[0].Purpose, session.SystemPrompt)
-	equal(t, s.Events[0].Text, "Be brief.")
+	expect.Equal(t, strings.Contains(fmt.Sprint(*s), "private"), false)
+	expect.Equal(t, s.Events[0].Purpose, session.SystemPrompt)
+	expect.Equal(t, s.Events[0].Text, "Be brief.")
 	s.Events = nil
-	equal(t, s, &session.Session{
+	expect.Equal(t, s, &session.Session{
 		Agent: "hermes", ID: "s", Model: "m", Dir: "/shop", Title: "Fix it",
 		Started: time.Unix(1_780_000_010, 0), Ended: time.Unix(1_780_000_050, 0),
 		Tokens: session.Tokens{Input: 1, Output: 20, CacheRead: 3, CacheWrite: 4},
@@ -53,7 +54,7 @@ func TestCostIsNilUnlessHermesKnewIt(t *testing.T) {
 			f := newFixture(t)
 			f.start("s", c.columns)
 			f.add("s", user("hi"))
-			equal(t, f.readBoth("s")["s"].CostUSD, c.want)
+			expect.Equal(t, f.readBoth("s")["s"].CostUSD, c.want)
 		})
 	}
 }
@@ -62,7 +63,7 @@ func TestSessionWithNoMessagesIsLeftOut(t *testing.T) {
 	t.Parallel()
 	f := twoTurns(t)
 	f.start("empty", row{"system_prompt": "Be brief."})
-	equal(t, len(f.readBoth("s")), 1)
+	expect.Equal(t, len(f.readBoth("s")), 1)
 }
 
 func TestOldSchemaIsRead(t *testing.T) {
@@ -82,7 +83,7 @@ func TestLaterSchemaIsRead(t *testing.T) {
 	f.add("s", user("carry on").with("display_kind", "hidden"))
 
 	s := readOne(t, f.path)
-	equal(t, s.Events[0].Text, "Be brief.")
+	expect.Equal(t, s.Events[0].Text, "Be brief.")
 	wantStory(t, s, "injected: carry on")
 }
 
@@ -105,8 +106,8 @@ func TestFileWithAnOddPathIsReadAndNotChanged(t *testing.T) {
 	wantStory(t, readOne(t, path), afterTwoTurns()...)
 
 	after, err := os.ReadFile(path)
-	must(t, err)
-	equal(t, bytes.Equal(after, data), true)
+	expect.NoError(t, err)
+	expect.Equal(t, bytes.Equal(after, data), true)
 }
 
 func TestOpenWriteNeitherBlocksNorShows(t *testing.T) {
@@ -129,11 +130,11 @@ func TestHermesCanDeleteAndCheckpointBetweenSessions(t *testing.T) {
 	_, err := formats.ReadFile(t.Context(), f.path, func(s *session.Session) error {
 		ids = append(ids, s.ID)
 		f.exec("DELETE FROM sessions WHERE id = 'later'")
-		equal[any](t, f.query("PRAGMA wal_checkpoint(TRUNCATE)")[0]["busy"], int64(0))
+		expect.Equal[any](t, f.query("PRAGMA wal_checkpoint(TRUNCATE)")[0]["busy"], int64(0))
 		return nil
 	})
-	must(t, err)
-	equal(t, ids, []string{"s"})
+	expect.NoError(t, err)
+	expect.Equal(t, ids, []string{"s"})
 }
 
 func TestReadingStopsWhenAskedTo(t *testing.T) {
@@ -144,12 +145,12 @@ func TestReadingStopsWhenAskedTo(t *testing.T) {
 
 	full, calls := errors.New("full"), 0
 	_, err := formats.ReadFile(t.Context(), f.path, func(*session.Session) error { calls++; return full })
-	equal(t, errors.Is(err, full) && calls == 1, true)
+	expect.Equal(t, errors.Is(err, full) && calls == 1, true)
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	_, err = formats.ReadFile(ctx, f.path, func(*session.Session) error { cancel(); return nil })
-	equal(t, errors.Is(err, context.Canceled), true)
+	expect.Equal(t, errors.Is(err, context.Canceled), true)
 }
 
 func TestAnotherProgramsDatabaseIsUnknown(t *testing.T) {
@@ -187,6 +188,6 @@ func TestDamagedPageCostsOnlyItsSession(t *testing.T) {
 
 	sessions, _, err := tryRead(t, writeFile(t, "state.db", data))
 	wantDamage(t, err)
-	equal(t, len(sessions), 1)
+	expect.Equal(t, len(sessions), 1)
 	wantStory(t, sessions["spared"], "human: hi")
 }

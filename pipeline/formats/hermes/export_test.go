@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/vitals/vitals/internal/testenv"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/scoring/session"
 )
 
@@ -14,9 +15,9 @@ func TestRealExportHasThePublishedCounts(t *testing.T) {
 	t.Parallel()
 	const id = "20260825_041112_d6eea8"
 	s := read(t, testenv.Shared(t, "logs", "hermes", "export-jobqueue.jsonl"), id)[id]
-	equal(t, s.Counts(), session.Counts{HumanTurns: 1, ToolCalls: 9, FailedToolCalls: 3})
-	equal(t, s.Tokens, session.Tokens{Input: 32277, Output: 556, CacheRead: 114176})
-	equal(t, s.CostUSD, nil)
+	expect.Equal(t, s.Counts(), session.Counts{HumanTurns: 1, ToolCalls: 9, FailedToolCalls: 3})
+	expect.Equal(t, s.Tokens, session.Tokens{Input: 32277, Output: 556, CacheRead: 114176})
+	expect.Equal(t, s.CostUSD, nil)
 	for _, e := range s.Events {
 		if e.Outcome == session.Failed && !strings.HasSuffix(e.Text, "No module named pytest") {
 			t.Errorf("a failure isn't the command's own output: %q", e.Text)
@@ -37,9 +38,9 @@ func TestSnapshotIsRead(t *testing.T) {
 		]
 	}`)))
 	wantStory(t, s, "human: go on", "assistant: done", "human: go on", "compaction", "summary")
-	equal(t, s.Model, "m")
-	equal(t, s.Started, time.Date(2026, 3, 1, 10, 0, 0, 250e6, time.Local))
-	equal(t, s.Ended, time.Date(2026, 3, 1, 10, 5, 0, 0, time.Local))
+	expect.Equal(t, s.Model, "m")
+	expect.Equal(t, s.Started, time.Date(2026, 3, 1, 10, 0, 0, 250e6, time.Local))
+	expect.Equal(t, s.Ended, time.Date(2026, 3, 1, 10, 5, 0, 0, time.Local))
 }
 
 func TestExportedPromptThatRepeatsAcrossASummaryIsKept(t *testing.T) {
@@ -53,10 +54,10 @@ func TestExportedPromptThatRepeatsAcrossASummaryIsKept(t *testing.T) {
 func TestCorruptLineOfAnExportIsSkipped(t *testing.T) {
 	t.Parallel()
 	lines, err := os.ReadFile(twoTurns(t).export())
-	must(t, err)
+	expect.NoError(t, err)
 	s := readOne(t, writeFile(t, "export.jsonl", append(lines, "{\"id\": oops\n"...)))
 	wantStory(t, s, afterTwoTurns()...)
-	equal(t, s.BadLines, 1)
+	expect.Equal(t, s.BadLines, 1)
 }
 
 func TestPlainChatLogsStayWithTheOpenAIReader(t *testing.T) {
@@ -67,7 +68,7 @@ func TestPlainChatLogsStayWithTheOpenAIReader(t *testing.T) {
 		`"session_id": "a", "platform": "web", "base_url": "u", "system_prompt": "p", "tools": [], "last_updated": 1`,
 	} {
 		_, report, err := tryRead(t, writeFile(t, "chat.json", []byte(`{`+keys+`, "messages": [{"role": "user", "content": "hi"}]}`)))
-		must(t, err)
-		equal(t, report.Format, "openai")
+		expect.NoError(t, err)
+		expect.Equal(t, report.Format, "openai")
 	}
 }

@@ -11,8 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/pipeline/formats"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -75,7 +74,7 @@ func newFixtureWith(t *testing.T, schema string) *fixture {
 	f := &fixture{t: t, path: filepath.Join(t.TempDir(), "state.db"), now: 1_780_000_000}
 	var err error
 	f.db, err = sql.Open("sqlite", f.path)
-	must(t, err)
+	expect.NoError(t, err)
 	f.db.SetMaxOpenConns(1)
 	t.Cleanup(func() { _ = f.db.Close() })
 	f.exec("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL;" + schema)
@@ -85,7 +84,7 @@ func newFixtureWith(t *testing.T, schema string) *fixture {
 func (f *fixture) exec(statement string, args ...any) {
 	f.t.Helper()
 	_, err := f.db.ExecContext(f.t.Context(), statement, args...)
-	must(f.t, err)
+	expect.NoError(f.t, err)
 }
 
 func (f *fixture) insert(table string, defaults, r row) {
@@ -149,7 +148,7 @@ func (f *fixture) export() string {
 			}
 		}
 		line, err := json.Marshal(s.with("messages", messages))
-		must(f.t, err)
+		expect.NoError(f.t, err)
 		lines = append(append(lines, line...), '\n')
 	}
 	return writeFile(f.t, "export.jsonl", lines)
@@ -158,33 +157,33 @@ func (f *fixture) export() string {
 func (f *fixture) query(query string, args ...any) []row {
 	f.t.Helper()
 	rows, err := f.db.QueryContext(f.t.Context(), query, args...)
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	defer rows.Close()
 	columns, err := rows.Columns()
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	var found []row
 	for rows.Next() {
 		targets := make([]any, len(columns))
 		for i := range targets {
 			targets[i] = new(any)
 		}
-		must(f.t, rows.Scan(targets...))
+		expect.NoError(f.t, rows.Scan(targets...))
 		r := row{}
 		for i, column := range columns {
 			r[column] = *targets[i].(*any)
 		}
 		found = append(found, r)
 	}
-	must(f.t, rows.Err())
+	expect.NoError(f.t, rows.Err())
 	return found
 }
 
 // closedFile closes the writer and returns the whole database.
 func (f *fixture) closedFile() []byte {
 	f.t.Helper()
-	must(f.t, f.db.Close())
+	expect.NoError(f.t, f.db.Close())
 	data, err := os.ReadFile(f.path)
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	return data
 }
 
@@ -215,9 +214,9 @@ func tryRead(t *testing.T, path string) (map[string]*session.Session, formats.Re
 func read(t *testing.T, path string, ids ...string) map[string]*session.Session {
 	t.Helper()
 	sessions, report, err := tryRead(t, path)
-	must(t, err)
-	equal(t, report.Format, "hermes")
-	equal(t, slices.Sorted(maps.Keys(sessions)), slices.Sorted(slices.Values(ids)))
+	expect.NoError(t, err)
+	expect.Equal(t, report.Format, "hermes")
+	expect.Equal(t, slices.Sorted(maps.Keys(sessions)), slices.Sorted(slices.Values(ids)))
 	return sessions
 }
 
@@ -248,27 +247,13 @@ func wantStory(t *testing.T, s *session.Session, want ...string) {
 		}
 		got = append(got, line)
 	}
-	equal(t, got, want)
+	expect.Equal(t, got, want)
 }
 
 func writeFile(t *testing.T, name string, data []byte) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	must(t, os.WriteFile(path, data, 0o600))
+	expect.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	expect.NoError(t, os.WriteFile(path, data, 0o600))
 	return path
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Fatalf("-want +got:\n%s", diff)
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -3,6 +3,7 @@ package hermes_test
 import (
 	"testing"
 
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/scoring/session"
 )
 
@@ -14,7 +15,7 @@ func childOf(parent, mark string) row {
 func (f *fixture) readBoth(ids ...string) map[string]*session.Session {
 	f.t.Helper()
 	sessions := read(f.t, f.path, ids...)
-	equal(f.t, read(f.t, f.export(), ids...), sessions)
+	expect.Equal(f.t, read(f.t, f.export(), ids...), sessions)
 	return sessions
 }
 
@@ -29,8 +30,8 @@ func TestChildrenOfACompactionJoinTheFirstSession(t *testing.T) {
 
 	s := f.readBoth("s")["s"]
 	wantStory(t, s, afterTwoTurns("compaction", "summary", "human: three", "compaction", "summary", "assistant: 3")...)
-	equal(t, s.Tokens, session.Tokens{Output: 10})
-	equal(t, s.CostUSD, new(0.5))
+	expect.Equal(t, s.Tokens, session.Tokens{Output: 10})
+	expect.Equal(t, s.CostUSD, new(0.5))
 }
 
 func TestSubagentHasItsParentAndATask(t *testing.T) {
@@ -40,7 +41,7 @@ func TestSubagentHasItsParentAndATask(t *testing.T) {
 	f.add("sub", user("count the files"), assistant("3"))
 
 	sub := f.readBoth("s", "sub")["sub"]
-	equal(t, sub.ParentID, "s")
+	expect.Equal(t, sub.ParentID, "s")
 	wantStory(t, sub, "task: count the files", "assistant: 3")
 }
 
@@ -54,7 +55,7 @@ func TestCompactedSubagentOfACompactedParentNamesTheFirstSession(t *testing.T) {
 	f.compactInto("sub", "sub2", delegated, summary, assistant("1"))
 
 	sub := f.readBoth("s", "sub")["sub"]
-	equal(t, sub.ParentID, "s")
+	expect.Equal(t, sub.ParentID, "s")
 	wantStory(t, sub, "task: count", "assistant: 1", "compaction", "summary")
 }
 
@@ -68,7 +69,7 @@ func TestOtherChildrenOfACompactedSessionStayApart(t *testing.T) {
 	f.add("reset", user("one"))
 
 	reset := f.readBoth("s", "early", "reset")["reset"]
-	equal(t, reset.ParentID, "")
+	expect.Equal(t, reset.ParentID, "")
 	wantStory(t, reset, "human: one")
 }
 
@@ -105,7 +106,7 @@ func TestBranchInheritsItsCopies(t *testing.T) {
 			write(f)
 
 			branch := f.readBoth("s", "b")["b"]
-			equal(t, branch.ParentID, "")
+			expect.Equal(t, branch.ParentID, "")
 			wantStory(t, branch, "(human: one)", "(assistant: 1)", "human: two", "assistant: 2")
 		})
 	}

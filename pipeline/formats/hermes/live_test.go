@@ -3,6 +3,7 @@ package hermes_test
 import (
 	"testing"
 
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/pipeline/formats/hermes"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -33,13 +34,13 @@ func TestFamilyIsFoundFromAnyOfItsIDs(t *testing.T) {
 		"head": family, "head-2": family, "grandchild": family, "other": {"other"}, "ring-1": {"ring-2", "ring-1"}, "hea": nil, "": nil,
 	} {
 		var got []string
-		must(t, hermes.ReadFamily(t.Context(), f.path, id, idsInto(&got)))
-		equal(t, got, want)
+		expect.NoError(t, hermes.ReadFamily(t.Context(), f.path, id, idsInto(&got)))
+		expect.Equal(t, got, want)
 	}
 	for id, want := range map[string]string{"head-2": "head", "child": "child"} {
 		s, err := hermes.ReadSession(t.Context(), f.path, id)
-		must(t, err)
-		equal(t, s.ID, want)
+		expect.NoError(t, err)
+		expect.Equal(t, s.ID, want)
 	}
 }
 
@@ -53,15 +54,15 @@ func TestReadSinceReadsOnlyWhatWentOn(t *testing.T) {
 	next := func() (ids []string) {
 		var err error
 		mark, err = hermes.ReadSince(t.Context(), f.path, mark, idsInto(&ids))
-		must(t, err)
+		expect.NoError(t, err)
 		return ids
 	}
-	equal(t, next(), []string{"a", "b"})
-	equal(t, next(), nil)
+	expect.Equal(t, next(), []string{"a", "b"})
+	expect.Equal(t, next(), nil)
 	f.add("a", assistant("done"))
-	equal(t, next(), []string{"a"})
+	expect.Equal(t, next(), []string{"a"})
 	mark = 1000 // of a database that was replaced
-	equal(t, next(), []string{"a", "b"})
+	expect.Equal(t, next(), []string{"a", "b"})
 }
 
 func TestNudgeIsNoPartOfAToolsOutput(t *testing.T) {
@@ -69,12 +70,12 @@ func TestNudgeIsNoPartOfAToolsOutput(t *testing.T) {
 	f.start("s", nil)
 	f.add("s", call("1"), result("1", `{"output": "no", "exit_code": 1}`+"\n\n[vitals] Stop."), call("2"), result("2", "plain\n\n[vitals] Stop."))
 	s, err := hermes.ReadSession(t.Context(), f.path, "s")
-	must(t, err)
+	expect.NoError(t, err)
 	var outputs []string
 	for _, e := range s.Events {
 		if e.Kind == session.ToolResult {
 			outputs = append(outputs, e.Text)
 		}
 	}
-	equal(t, outputs, []string{"no", "plain"})
+	expect.Equal(t, outputs, []string{"no", "plain"})
 }

@@ -3,6 +3,7 @@ package hermes_test
 import (
 	"testing"
 
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/scoring/session"
 )
 
@@ -100,22 +101,22 @@ func TestHermesOwnAssistantRowsAreNotAnswers(t *testing.T) {
 func TestAnswerAtTheOutputLimitIsTruncated(t *testing.T) {
 	t.Parallel()
 	s := sessionOf(t, assistant("One, two").with("finish_reason", "length"), assistant("three.").with("finish_reason", "stop"))
-	equal(t, []bool{s.Events[1].Truncated, s.Events[2].Truncated}, []bool{true, false})
+	expect.Equal(t, []bool{s.Events[1].Truncated, s.Events[2].Truncated}, []bool{true, false})
 }
 
 func TestFlatCallWithNoIDIsPairedWithItsResult(t *testing.T) {
 	t.Parallel()
 	s := sessionOf(t, row{"role": "assistant", "tool_calls": `[{"name": "terminal", "arguments": "{\"command\": \"ls\"}"}]`}, row{"role": "tool", "content": "a"})
 	wantStory(t, s, "call terminal", "ok: a")
-	equal(t, s.Events[1].Args, []session.Arg{{Name: "command", Value: "ls"}})
-	equal(t, s.Events[2].CallID, s.Events[1].ID)
+	expect.Equal(t, s.Events[1].Args, []session.Arg{{Name: "command", Value: "ls"}})
+	expect.Equal(t, s.Events[2].CallID, s.Events[1].ID)
 }
 
 func TestBrokenToolCallsCountAsABadLine(t *testing.T) {
 	t.Parallel()
 	s := sessionOf(t, assistant("Running it.").with("tool_calls", `[{"id": `))
 	wantStory(t, s, "assistant: Running it.")
-	equal(t, s.BadLines, 1)
+	expect.Equal(t, s.BadLines, 1)
 }
 
 const parts = `[{"type": "text", "text": "look"}, {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}]`
@@ -125,7 +126,7 @@ func TestEncodedImagesKeepOnlyTypeAndSize(t *testing.T) {
 	s := sessionOf(t, user("\x00json:"+parts), result("c", "\x00json:"+`{"_multimodal": true, "content": `+parts+`}`))
 	wantStory(t, s, "human: look", "ok: look")
 	for _, e := range s.Events[1:] {
-		equal(t, e.Attachments, []session.Attachment{{Type: "image/png", Size: 3}})
+		expect.Equal(t, e.Attachments, []session.Attachment{{Type: "image/png", Size: 3}})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/pipeline/formats"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -20,18 +21,18 @@ func inReadOnlyFolder(t *testing.T, f *fixture) string {
 	if os.Geteuid() == 0 {
 		const nobody = 65534
 		runtime.LockOSThread() // for good: the thread ends with the test
-		must(t, syscall.Setfsuid(nobody))
-		t.Cleanup(func() { must(t, syscall.Setfsuid(0)) })
+		expect.NoError(t, syscall.Setfsuid(nobody))
+		t.Cleanup(func() { expect.NoError(t, syscall.Setfsuid(0)) })
 	}
 	dir, err := os.MkdirTemp("", "readonly") //nolint:usetesting // t.TempDir is inside a folder of root's
-	must(t, err)
+	expect.NoError(t, err)
 	t.Cleanup(func() {
-		must(t, os.Chmod(dir, 0o700))
-		must(t, os.RemoveAll(dir))
+		expect.NoError(t, os.Chmod(dir, 0o700))
+		expect.NoError(t, os.RemoveAll(dir))
 	})
 	path := filepath.Join(dir, "state.db")
-	must(t, os.WriteFile(path, data, 0o600))
-	must(t, os.Chmod(dir, 0o500))
+	expect.NoError(t, os.WriteFile(path, data, 0o600))
+	expect.NoError(t, os.Chmod(dir, 0o500))
 	return path
 }
 
@@ -41,8 +42,8 @@ func TestDatabaseInAReadOnlyFolderIsRead(t *testing.T) {
 	wantStory(t, readOne(t, path), afterTwoTurns()...)
 
 	files, err := os.ReadDir(filepath.Dir(path))
-	must(t, err)
-	equal(t, len(files), 1)
+	expect.NoError(t, err)
+	expect.Equal(t, len(files), 1)
 }
 
 func TestWriteDuringAReadWithoutLocksIsNoticed(t *testing.T) {

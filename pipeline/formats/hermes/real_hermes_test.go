@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/internal/testenv/hermesrun"
 	"github.com/vitals/vitals/pipeline/formats/hermes"
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
@@ -42,21 +43,21 @@ func TestRealHermesSessionIsReadWhileItRunsAndAfter(t *testing.T) {
 	first := read(t, h.StateDB(), id)[id]
 	story := []string{"human: build", "call terminal", "failed: broken", "call terminal", "ok: built", "assistant: It builds."}
 	wantStory(t, first, story...)
-	equal(t, first.Events[3].ExitCode, new(3))
-	equal(t, first.Model, hermesrun.ModelName)
-	equal(t, first.Dir, h.Dir)
-	equal(t, first.Tokens, session.Tokens{Input: 3 * hermesrun.InputTokens, Output: 3 * hermesrun.OutputTokens, CacheRead: 3 * hermesrun.CachedTokens})
-	equal(t, first.CostUSD, nil)
+	expect.Equal(t, first.Events[3].ExitCode, new(3))
+	expect.Equal(t, first.Model, hermesrun.ModelName)
+	expect.Equal(t, first.Dir, h.Dir)
+	expect.Equal(t, first.Tokens, session.Tokens{Input: 3 * hermesrun.InputTokens, Output: 3 * hermesrun.OutputTokens, CacheRead: 3 * hermesrun.CachedTokens})
+	expect.Equal(t, first.CostUSD, nil)
 
-	equal(t, len(midTurn), 1)
-	equal(t, (<-midTurn).Events, first.Events[:len(first.Events)-1])
+	expect.Equal(t, len(midTurn), 1)
+	expect.Equal(t, (<-midTurn).Events, first.Events[:len(first.Events)-1])
 
-	equal(t, h.Chat(t, "thanks", "--resume", id), id)
+	expect.Equal(t, h.Chat(t, "thanks", "--resume", id), id)
 	resumed := read(t, h.StateDB(), id)[id]
 	wantStory(t, resumed, append(story, "human: thanks", "assistant: Welcome.")...)
-	equal(t, resumed.Events[:len(first.Events)], first.Events)
+	expect.Equal(t, resumed.Events[:len(first.Events)], first.Events)
 
-	equal(t, read(t, exportOf(t, h), id)[id], resumed)
+	expect.Equal(t, read(t, exportOf(t, h), id)[id], resumed)
 }
 
 func TestRealHermesSubagentInASecondProfile(t *testing.T) {
@@ -69,9 +70,9 @@ func TestRealHermesSubagentInASecondProfile(t *testing.T) {
 	work.Run(t, "--oneshot", "delegate") // only this mode waits for a subagent
 
 	places := hermes.Format.Places(logfile.Env{Home: root.UserHome, Getenv: func(string) string { return "" }})
-	equal(t, places[len(places)-1], logfile.Place{Path: work.StateDB()})
+	expect.Equal(t, places[len(places)-1], logfile.Place{Path: work.StateDB()})
 	sessions, _, err := tryRead(t, work.StateDB())
-	must(t, err)
+	expect.NoError(t, err)
 	var parent, child *session.Session
 	for _, s := range sessions {
 		if s.ParentID != "" {
@@ -82,8 +83,8 @@ func TestRealHermesSubagentInASecondProfile(t *testing.T) {
 		t.Fatalf("got %d sessions, want a subagent and its parent", len(sessions))
 	}
 	wantStory(t, child, "task: count the files", "assistant: None.")
-	equal(t, parent.Counts(), session.Counts{HumanTurns: 1, ToolCalls: 1})
-	equal(t, read(t, exportOf(t, work), parent.ID, child.ID), sessions)
+	expect.Equal(t, parent.Counts(), session.Counts{HumanTurns: 1, ToolCalls: 1})
+	expect.Equal(t, read(t, exportOf(t, work), parent.ID, child.ID), sessions)
 }
 
 func TestRealHermesCompactionCountsEveryCallOnce(t *testing.T) {
@@ -109,6 +110,6 @@ func TestRealHermesCompactionCountsEveryCallOnce(t *testing.T) {
 		t.Fatal("Hermes didn't compact")
 	}
 	requests := int(after.Tokens.Output / hermesrun.OutputTokens)
-	equal(t, after.Counts(), session.Counts{HumanTurns: 2, ToolCalls: requests - 2})
-	equal(t, after.Events[1:len(before.Events)], before.Events[1:])
+	expect.Equal(t, after.Counts(), session.Counts{HumanTurns: 2, ToolCalls: requests - 2})
+	expect.Equal(t, after.Events[1:len(before.Events)], before.Events[1:])
 }

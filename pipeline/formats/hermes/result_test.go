@@ -2,6 +2,8 @@ package hermes_test
 
 import (
 	"testing"
+
+	"github.com/vitals/vitals/internal/testenv/expect"
 )
 
 const (
@@ -71,7 +73,7 @@ func TestExitCodeIsKeptWhereTheCommandEnded(t *testing.T) {
 		result("a", `{"output": "", "exit_code": 3}`),
 		result("b", `{"error": "no such file"}`),
 		result("c", `{"output": "", "exit_code": -1, "status": "pending_approval"}`))
-	equal(t, []*int{s.Events[1].ExitCode, s.Events[2].ExitCode, s.Events[3].ExitCode}, []*int{new(3), nil, nil})
+	expect.Equal(t, []*int{s.Events[1].ExitCode, s.Events[2].ExitCode, s.Events[3].ExitCode}, []*int{new(3), nil, nil})
 }
 
 func TestPollResumesTheCallThatStartedTheProcess(t *testing.T) {
@@ -80,5 +82,5 @@ func TestPollResumesTheCallThatStartedTheProcess(t *testing.T) {
 		call("start"), result("start", `{"output": "Background process started", "session_id": "proc_1", "pid": 7, "exit_code": 0}`),
 		callOf("wait", "process", `{"action": "wait", "session_id": "proc_1"}`), result("wait", `{"status": "exited", "exit_code": 2, "output": "no"}`))
 	wantStory(t, s, "call terminal", "running: Background process started\nsession_id: proc_1\npid: 7", "call process", "failed: no")
-	equal(t, s.Events[3].Resumes, "start")
+	expect.Equal(t, s.Events[3].Resumes, "start")
 }

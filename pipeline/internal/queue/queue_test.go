@@ -12,6 +12,7 @@ import (
 
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/internal/testenv"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/pipeline/internal/queue"
 )
 
@@ -27,12 +28,12 @@ func succeed(context.Context, *store.Store, *river.Job[chore]) error { return ni
 func open(t *testing.T, db testenv.Database, do work) (*queue.Queue, *store.Store) {
 	t.Helper()
 	s, err := store.Open(t.Context(), store.Location{Dir: db.Root, URL: db.URL, Timeout: testenv.Patience})
-	must(t, err)
+	expect.NoError(t, err)
 	t.Cleanup(s.Close)
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[chore]) error { return do(ctx, s, job) }))
 	q, err := queue.New(s, workers, map[string]int{river.QueueDefault: 1})
-	must(t, err)
+	expect.NoError(t, err)
 	t.Cleanup(q.Stop)
 	return q, s
 }
@@ -40,7 +41,7 @@ func open(t *testing.T, db testenv.Database, do work) (*queue.Queue, *store.Stor
 func insert(t *testing.T, q *queue.Queue, options river.InsertOpts) int64 {
 	t.Helper()
 	inserted, err := q.Insert(t.Context(), chore{}, &options)
-	must(t, err)
+	expect.NoError(t, err)
 	return inserted.Job.ID
 }
 
@@ -51,13 +52,6 @@ func wantJobs(t *testing.T, db testenv.Database, want ...string) {
 	}
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestDrainWorksWhatIsDueAndLeavesTheFuture(t *testing.T) {
 	t.Parallel()
 	testenv.OnBothEngines(t, func(t *testing.T, db testenv.Database) {
@@ -65,7 +59,7 @@ func TestDrainWorksWhatIsDueAndLeavesTheFuture(t *testing.T) {
 		insert(t, q, river.InsertOpts{})
 		insert(t, q, river.InsertOpts{ScheduledAt: time.Now().Add(time.Hour)})
 		insert(t, q, river.InsertOpts{Queue: "another"})
-		must(t, q.Drain(t.Context(), river.QueueDefault))
+		expect.NoError(t, q.Drain(t.Context(), river.QueueDefault))
 		wantJobs(t, db, "completed|1", "scheduled|0", "available|0")
 	})
 }
@@ -77,7 +71,7 @@ func TestCompletionIsUndoneWithItsTransaction(t *testing.T) {
 			return s.InTx(ctx, func(tx *sql.Tx) error { return errors.Join(queue.Complete(ctx, tx, job), errors.New("disk full")) })
 		})
 		insert(t, q, river.InsertOpts{MaxAttempts: 1})
-		must(t, q.Drain(t.Context(), river.QueueDefault))
+		expect.NoError(t, q.Drain(t.Context(), river.QueueDefault))
 		wantJobs(t, db, "discarded|1")
 		if got := q.LastFailure(); got != "disk full" {
 			t.Errorf("the last failure is %q", got)
@@ -97,18 +91,18 @@ func TestLiveWorkerKeepsItsJobAndAStoppedOneGivesItBack(t *testing.T) {
 		id := insert(t, slow, river.InsertOpts{})
 		ctx, interrupt := context.WithCancel(t.Context())
 		defer interrupt()
-		must(t, slow.Start(ctx))
+		expect.NoError(t, slow.Start(ctx))
 		<-started
 
 		other, s := open(t, db, succeed)
 		job, err := other.JobGet(t.Context(), id)
-		must(t, err)
-		must(t, s.Rescue(t.Context(), job))
+		expect.NoError(t, err)
+		expect.NoError(t, s.Rescue(t.Context(), job))
 		wantJobs(t, db, "running|1")
 
 		interrupt()
 		slow.Stop()
-		must(t, other.Drain(t.Context(), river.QueueDefault))
+		expect.NoError(t, other.Drain(t.Context(), river.QueueDefault))
 		wantJobs(t, db, "completed|1")
 	})
 }
@@ -123,7 +117,7 @@ func TestDeadWorkersJobIsRunEvenOnItsLastAttempt(t *testing.T) {
 			workers = `'{gone}'`
 		}
 		db.Exec(t, `UPDATE river_job SET state = 'running', attempt = 1, attempted_at = scheduled_at, attempted_by = `+workers)
-		must(t, q.Drain(t.Context(), river.QueueDefault))
+		expect.NoError(t, q.Drain(t.Context(), river.QueueDefault))
 		wantJobs(t, db, "completed|2")
 	})
 }
@@ -135,7 +129,7 @@ func TestOldFinishedJobsArePruned(t *testing.T) {
 		insert(t, q, river.InsertOpts{})
 		insert(t, q, river.InsertOpts{Queue: "another"})
 		db.Exec(t, `UPDATE river_job SET id = 5000 WHERE id = $1`, insert(t, q, river.InsertOpts{}))
-		must(t, q.Drain(t.Context(), river.QueueDefault))
+		expect.NoError(t, q.Drain(t.Context(), river.QueueDefault))
 		q.Stop()
 		wantJobs(t, db, "available|0", "completed|1")
 	})
