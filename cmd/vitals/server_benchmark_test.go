@@ -112,13 +112,17 @@ func BenchmarkServerPages(b *testing.B) {
 		must(b, wait())
 		u.awaitScores()
 		s.stop()
+		if u.db.URL != "" {
+			u.db.Exec(b, "ANALYZE") // as autovacuum would within a minute
+		}
 		s = u.serve().as(s.Token)
-		s.get("/problems").is(http.StatusOK) // it shares the report that a start makes
+		<-time.After(10 * time.Second) // for the reports that a start makes
 
 		worst := bodyOf[store.Page](s.get(sessionsRoute + "?limit=1&sort=score")).Sessions[0]
 		problem := bodyOf[map[string][]trends.Problem](s.get("/api/v1/problems?limit=1"))["problems"][0]
 		for _, page := range [][2]string{
-			{"overview", "/"}, {"overview-all-time", "/?since=all"}, {"problems", "/problems"}, {"proposals", "/proposals"}, {"pipeline", "/pipeline"},
+			{"overview", "/"}, {"overview-all-time", "/?since=all"}, {"overview-filtered", "/?since=all&project=cache"},
+			{"problems", "/problems"}, {"proposals", "/proposals"}, {"pipeline", "/pipeline"},
 			{"session", "/sessions/" + worst.Key}, {"sessions", "/sessions"}, {"worst", "/sessions?sort=score"}, {"best", "/sessions?sort=score&reverse=true"},
 			{"largest", "/sessions?sort=tokens"}, {"filtered", "/sessions?band=red&model=model-3&project=cache&sort=score"}, {"no-match", "/sessions?band=none"},
 			{"by-signal", "/sessions?signal=" + script.FalseClaim}, {"by-problem", "/sessions?" + web.ProblemParams(problem.ProblemKey).Encode()},
