@@ -10,7 +10,7 @@ Start a llama.cpp server on loopback, have it judge the demo's sessions, and
 print the share of valid answers. With --labels, also measure the judge on the
 logs in PATH. Your own store, settings and consent are not used.
 
-  --model MODEL    a GGUF file, or a SmolLM2 model on huggingface.co
+  --model MODEL    a GGUF file, or a SmolLM2 model by its name
                    (default HuggingFaceTB/SmolLM2-1.7B-Instruct)
   --sample N       judge N demo sessions; 0 for none (default 16)
   --labels FILE    known outcomes, as for "vitals eval"

@@ -78,6 +78,7 @@ func BenchmarkServerIdle(b *testing.B) {
 		s := u.serve()
 		s.send(script.Healthy("s").ClaudeCode())
 		s.session("s")
+		<-time.After(10 * time.Second) // for the chores of a start
 		before, _ := s.used()
 		for b.Loop() {
 			<-time.After(30 * time.Second)

@@ -14,24 +14,12 @@ import (
 	"github.com/vitals/vitals/scoring/session"
 )
 
-// A Pair is two events that stand for each other, by their indexes. One is -1
+// A pair is two events that stand for each other, by their indexes. One is -1
 // where the other has no counterpart.
-type Pair struct {
+type pair struct {
 	A, B int
 	// Same leaves ids, times and the order of arguments aside.
 	Same bool
-}
-
-// Align pairs the events of two sessions, and lists each event once. A call's
-// result comes right after it, and is paired only with the other call's result.
-func Align(a, b []session.Event) []Pair {
-	var pairs []Pair
-	for _, p := range alignSteps(a, b) {
-		if pairs = append(pairs, p.event); p.result.A >= 0 || p.result.B >= 0 {
-			pairs = append(pairs, p.result)
-		}
-	}
-	return pairs
 }
 
 // A step is an event with its result, if it is a call and has one.
@@ -42,13 +30,13 @@ type step struct {
 
 var noStep = step{event: -1, result: -1}
 
-type stepPair struct{ event, result Pair }
+type stepPair struct{ event, result pair }
 
 func alignSteps(a, b []session.Event) (pairs []stepPair) {
 	stepsA, itemsA := stepsOf(a)
 	stepsB, itemsB := stepsOf(b)
 	add := func(x, y step) {
-		pairs = append(pairs, stepPair{Pair{x.event, y.event, x.content == y.content}, Pair{x.result, y.result, x.resultDigest == y.resultDigest}})
+		pairs = append(pairs, stepPair{pair{x.event, y.event, x.content == y.content}, pair{x.result, y.result, x.resultDigest == y.resultDigest}})
 	}
 	i, j := 0, 0
 	for _, m := range append(align.Matches(itemsA, itemsB), align.Match{A: len(stepsA), B: len(stepsB)}) {
