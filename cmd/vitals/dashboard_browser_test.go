@@ -42,7 +42,10 @@ func TestInABrowserFromTheLoginLinkToNewScores(t *testing.T) {
 	last := ratings[len(ratings)-1]
 	equal(t, []string{last.By, string(last.Verb), last.Note, last.Revision}, []string{"demo", "useful", "Agreed.", worst.Revision})
 
-	for _, path := range []string{"/sessions", "/problems", "/pipeline", "/proposals"} {
+	b.follow(`nav a[href="/pipeline"]`)
+	ask[bool](b, `[...document.querySelectorAll("#queues td")].every(cell => cell.textContent = "10,000")`) // as on a busy day
+	b.audit()
+	for _, path := range []string{"/sessions", "/problems", "/proposals"} {
 		b.follow(fmt.Sprintf("nav a[href=%q]", path))
 		b.audit()
 	}
