@@ -17,7 +17,8 @@ func (d Database) Fill(t testing.TB, event string) (free func()) {
 	return func() { d.Exec(t, `DROP FUNCTION full_disk CASCADE`) }
 }
 
-// The mount is private to the command, and goes with it.
+// The mount is private to the command, and goes with it. So are the process
+// ids: signal 0 to all of them asks whether it has left anything running.
 const smallDisk = `set -e
 folder=$1 free=$2; shift 2
 mkdir -p "$folder"; mv "$folder" "$folder.real"; mkdir "$folder"
@@ -26,6 +27,7 @@ cp -a "$folder.real/." "$folder"
 head -c "$free" /dev/zero >"$folder/.spare"
 cat /dev/zero >"$folder/.filler" 2>/dev/null || rm "$folder/.spare"
 status=0; "$@" || status=$?
+while kill -0 -1 2>/dev/null; do sleep 0.02; done
 rm -r "$folder/.filler" "$folder.real"; cp -a "$folder" "$folder.real"
 umount -l "$folder"; rmdir "$folder"; mv "$folder.real" "$folder"
 exit $status`
