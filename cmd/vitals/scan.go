@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vitals/vitals/cmd/internal/demo"
+	"github.com/vitals/vitals/cmd/internal/gcpace"
 	"github.com/vitals/vitals/cmd/internal/remote"
 	"github.com/vitals/vitals/cmd/internal/selection"
 	"github.com/vitals/vitals/internal/store"
@@ -55,6 +56,7 @@ on the store. With no path, scan looks where each known agent writes its logs.`,
 }
 
 func (a *app) runScan(ctx context.Context, paths []string, options scanOptions) (err error) {
+	gcpace.Start()
 	var server *remote.Server
 	if options.to != nil {
 		server, err = a.connectTo(ctx, *options.to)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/vitals/vitals/cmd/internal/gcpace"
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/pipeline"
 	"github.com/vitals/vitals/pipeline/trace"
@@ -29,6 +30,7 @@ its own weights and verdict.`,
 }
 
 func (a *app) score(ctx context.Context, paths []string) error {
+	gcpace.Start()
 	weights := a.weights(ctx)
 	var sessions []scored.Session
 	var transcript atomic.Pointer[session.Session] // kept in case it is the only one

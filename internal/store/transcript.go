@@ -16,11 +16,12 @@ import (
 )
 
 // A larger window finds little more, and every core keeps one in memory.
-const compressionWindow = 1 << 20
+const compressionWindow = 512 << 10
 
 var (
 	compressors = sync.Pool{New: func() any {
-		return must(zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(compressionWindow)))
+		return must(zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+			zstd.WithWindowSize(compressionWindow), zstd.WithLowerEncoderMem(true)))
 	}}
 	decompressors = sync.Pool{New: func() any { return must(zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))) }}
 )
