@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vitals/vitals/cmd/internal/server/web"
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/internal/testenv"
@@ -91,7 +90,7 @@ func TestListsAndReportsAreThoseOfTheCommands(t *testing.T) {
 		equal(t, problems, decodeAll[trends.Problem](u.run("problems", "--json")))
 		equal(t, len(problems) > 0, true)
 		for _, problem := range problems {
-			equal(t, len(strings.Fields(s.listed(web.ProblemParams(problem.ProblemKey).Encode()))), problem.Sessions)
+			equal(t, len(strings.Fields(s.listed(problemQuery(problem.ProblemKey)))), problem.Sessions)
 		}
 		s.get("/api/v1/pipeline").is(http.StatusOK).says("VITALS_JUDGE_BASE_URL")
 		s.get("/api/v1/openapi.yaml").is(http.StatusOK).says("openapi: 3")
@@ -132,4 +131,9 @@ func TestADeepRunIsQueuedOrSaysWhyNot(t *testing.T) {
 	u.run("consent", "revoke", "judge.send")
 	s.post(sessionsRoute+"/other/judge", `{"force": true}`).is(http.StatusOK).says("deep_unavailable", "consent", s.session("other").Revision)
 	equal(t, len(mock.Requests()), 1)
+}
+
+// problemQuery selects a problem's sessions.
+func problemQuery(key store.ProblemKey) string {
+	return url.Values{"problem": {key.Signal}, "tool": {key.Tool}, "error": {key.Error}}.Encode()
 }

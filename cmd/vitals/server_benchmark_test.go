@@ -14,7 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vitals/vitals/cmd/internal/server/web"
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/internal/testenv"
 	"github.com/vitals/vitals/internal/testenv/script"
@@ -126,7 +125,7 @@ func BenchmarkServerPages(b *testing.B) {
 			{"problems", "/problems"}, {"proposals", "/proposals"}, {"pipeline", "/pipeline"},
 			{"session", "/sessions/" + worst.Key}, {"sessions", "/sessions"}, {"worst", "/sessions?sort=score"}, {"best", "/sessions?sort=score&reverse=true"},
 			{"largest", "/sessions?sort=tokens"}, {"filtered", "/sessions?band=red&model=model-3&project=cache&sort=score"}, {"no-match", "/sessions?band=none"},
-			{"by-signal", "/sessions?signal=" + script.FalseClaim}, {"by-problem", "/sessions?" + web.ProblemParams(problem.ProblemKey).Encode()},
+			{"by-signal", "/sessions?signal=" + script.FalseClaim}, {"by-problem", "/sessions?" + problemQuery(problem.ProblemKey)},
 			{"search", "/sessions?search=nowhere"}, {"page-100", "/sessions?offset=5000"}, {"metrics", "/metrics"},
 		} {
 			b.Run(page[0], func(b *testing.B) {

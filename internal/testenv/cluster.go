@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/vitals/vitals/internal/testenv/expect"
 )
 
 // A Cluster is a PostgreSQL server that one test has to itself, to crash and start.
@@ -23,22 +25,22 @@ func OwnPostgres(t testing.TB) *Cluster {
 	t.Helper()
 	c := &Cluster{t: t, programs: filepath.Dir(Program(t, "VITALS_TEST_PG_CTL"))}
 	dir, err := os.MkdirTemp("/tmp", "vitals-postgres-") //nolint:usetesting // the test's folder is closed to the server's user
-	must(t, err)
+	expect.NoError(t, err)
 	c.dir = dir
 	t.Cleanup(func() {
 		_ = c.command("pg_ctl", "stop", "--pgdata=data", "--mode=immediate").Run() // it may be down
 		_ = os.RemoveAll(dir)
 	})
 	if os.Geteuid() == 0 {
-		must(t, exec.Command("chown", "postgres", dir).Run())
+		expect.NoError(t, exec.Command("chown", "postgres", dir).Run())
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	expect.NoError(t, err)
 	c.port = listener.Addr().(*net.TCPAddr).Port
 	c.Database = Database{Root: SQLite(t).Root, URL: fmt.Sprintf("postgres://vitals@127.0.0.1:%d/postgres?sslmode=disable", c.port)}
 
 	c.run("initdb", "--pgdata=data", "--username=vitals", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
-	must(t, listener.Close())
+	expect.NoError(t, listener.Close())
 	c.Start()
 	return c
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/vitals/vitals/internal/testenv/expect"
 )
 
 // Copy returns another place on the same server, with all that this one holds.
@@ -15,7 +17,7 @@ func (d Database) Copy(t testing.TB) Database {
 	t.Helper()
 	twin := SQLite(t)
 	if _, err := os.Stat(d.Root); err == nil {
-		must(t, os.CopyFS(twin.Root, os.DirFS(d.Root)))
+		expect.NoError(t, os.CopyFS(twin.Root, os.DirFS(d.Root)))
 	}
 	if d.URL != "" {
 		twin.URL = d.createBeside(t, d.name(t))
@@ -43,13 +45,13 @@ func (d Database) createBeside(t testing.TB, template string) (address string) {
 
 func (d Database) name(t testing.TB) string {
 	address, err := url.Parse(d.URL)
-	must(t, err)
+	expect.NoError(t, err)
 	return strings.TrimPrefix(address.Path, "/")
 }
 
 func (d Database) urlOf(t testing.TB, name string) string {
 	address, err := url.Parse(d.URL)
-	must(t, err)
+	expect.NoError(t, err)
 	address.Path = "/" + name
 	return address.String()
 }

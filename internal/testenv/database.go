@@ -12,6 +12,8 @@ import (
 
 	_ "github.com/jackc/pgx/v5/stdlib" // registers the driver
 	_ "modernc.org/sqlite"             // registers the driver
+
+	"github.com/vitals/vitals/internal/testenv/expect"
 )
 
 const serverVariable = "VITALS_TEST_DATABASE_URL"
@@ -78,14 +80,14 @@ func (d Database) connect(t testing.TB) *sql.DB {
 		driver, name = "sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: "mode=rw&_pragma=busy_timeout(60000)"}).String()
 	}
 	db, err := sql.Open(driver, name)
-	must(t, err)
+	expect.NoError(t, err)
 	return db
 }
 
 // Exec runs a statement behind the store's back.
 func (d Database) Exec(t testing.TB, statement string, args ...any) {
 	t.Helper()
-	must(t, d.Try(t, statement, args...))
+	expect.NoError(t, d.Try(t, statement, args...))
 }
 
 // Try is Exec for a statement that may fail.
@@ -103,10 +105,10 @@ func (d Database) Rows(t testing.TB, query string, args ...any) []string {
 	db := d.connect(t)
 	defer db.Close()
 	rows, err := db.QueryContext(t.Context(), query, args...)
-	must(t, err)
+	expect.NoError(t, err)
 	defer rows.Close()
 	columns, err := rows.Columns()
-	must(t, err)
+	expect.NoError(t, err)
 
 	var lines []string
 	for rows.Next() {
@@ -114,13 +116,13 @@ func (d Database) Rows(t testing.TB, query string, args ...any) []string {
 		for i := range targets {
 			targets[i] = new(sql.NullString)
 		}
-		must(t, rows.Scan(targets...))
+		expect.NoError(t, rows.Scan(targets...))
 		for i, target := range targets {
 			values[i] = target.(*sql.NullString).String
 		}
 		lines = append(lines, strings.Join(values, "|"))
 	}
-	must(t, rows.Err())
+	expect.NoError(t, rows.Err())
 	return lines
 }
 
@@ -134,11 +136,4 @@ func (d Database) Tables(t testing.TB) []string {
 		return nil
 	}
 	return d.Rows(t, `SELECT name FROM sqlite_master WHERE type = 'table'`)
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

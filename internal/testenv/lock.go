@@ -1,6 +1,10 @@
 package testenv
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/vitals/vitals/internal/testenv/expect"
+)
 
 // Lock holds SQLite's lock for writing until unlock is called.
 func (d Database) Lock(t testing.TB) (unlock func()) {
@@ -8,8 +12,8 @@ func (d Database) Lock(t testing.TB) (unlock func()) {
 	db := d.connect(t)
 	t.Cleanup(func() { _ = db.Close() })
 	tx, err := db.BeginTx(t.Context(), nil)
-	must(t, err)
+	expect.NoError(t, err)
 	_, err = tx.ExecContext(t.Context(), `UPDATE sessions SET id = id`)
-	must(t, err)
-	return func() { must(t, tx.Rollback()) }
+	expect.NoError(t, err)
+	return func() { expect.NoError(t, tx.Rollback()) }
 }

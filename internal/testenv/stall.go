@@ -4,6 +4,8 @@ import (
 	"errors"
 	"testing"
 	"time"
+
+	"github.com/vitals/vitals/internal/testenv/expect"
 )
 
 // Stall makes every insert into table hang until release is called, so that a
@@ -20,10 +22,10 @@ func (d Database) Stall(t testing.TB, table string) (release func()) {
 	db := d.connect(t)
 	t.Cleanup(func() { _ = db.Close() })
 	tx, err := db.BeginTx(t.Context(), nil)
-	must(t, err)
+	expect.NoError(t, err)
 	_, err = tx.ExecContext(t.Context(), `LOCK TABLE `+table+` IN EXCLUSIVE MODE`)
-	must(t, err)
-	return func() { must(t, errors.Join(tx.Rollback(), db.Close())) }
+	expect.NoError(t, err)
+	return func() { expect.NoError(t, errors.Join(tx.Rollback(), db.Close())) }
 }
 
 // IsStalled reports whether a transaction is open and can't go on. On SQLite,

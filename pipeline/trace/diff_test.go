@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/internal/testenv/script"
 	"github.com/vitals/vitals/pipeline/trace"
 	"github.com/vitals/vitals/scoring"
@@ -48,7 +49,7 @@ func TestDiffShowsTheChangeInFindingsUnderOneSetOfWeights(t *testing.T) {
 	equal(t, *d.ScoreChange > 30 && !d.Rescored, true)
 
 	lenient, err := trace.New(redactor(t), scoring.DefaultWeights().Without(script.FalseClaim), troubled.Session)
-	must(t, err)
+	expect.NoError(t, err)
 	d = trace.Diff(troubled, lenient)
 	equal(t, []bool{d.Identical, d.Rescored, len(d.Findings) == 0}, []bool{true, true, true})
 }

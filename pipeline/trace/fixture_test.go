@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/internal/testenv/script"
 	"github.com/vitals/vitals/pipeline/formats"
 	"github.com/vitals/vitals/pipeline/trace"
@@ -17,13 +18,6 @@ import (
 	"github.com/vitals/vitals/scoring/redact"
 	"github.com/vitals/vitals/scoring/session"
 )
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func equal[T any](t testing.TB, got, want T) {
 	t.Helper()
@@ -35,7 +29,7 @@ func equal[T any](t testing.TB, got, want T) {
 func redactor(t testing.TB) *redact.Redactor {
 	t.Helper()
 	r, err := redact.New(redact.Options{})
-	must(t, err)
+	expect.NoError(t, err)
 	return r
 }
 
@@ -51,14 +45,14 @@ func read(t testing.TB, text string) (sessions []*session.Session, err error) {
 func redacted(t testing.TB, s *session.Session) *redact.Session {
 	t.Helper()
 	safe, err := redactor(t).Session(s)
-	must(t, err)
+	expect.NoError(t, err)
 	return safe
 }
 
 func sessionOf(t testing.TB, log *script.Log) *session.Session {
 	t.Helper()
 	sessions, err := read(t, log.ClaudeCode())
-	must(t, err)
+	expect.NoError(t, err)
 	return sessions[0]
 }
 
@@ -69,14 +63,14 @@ func traceOf(t testing.TB, s *session.Session, subagents ...*session.Session) *t
 		others = append(others, redacted(t, subagent))
 	}
 	made, err := trace.New(redactor(t), scoring.DefaultWeights(), redacted(t, s), others...)
-	must(t, err)
+	expect.NoError(t, err)
 	return made
 }
 
 func encoded(t testing.TB, made *trace.Trace) string {
 	t.Helper()
 	text, _, err := made.Encode()
-	must(t, err)
+	expect.NoError(t, err)
 	return string(text)
 }
 

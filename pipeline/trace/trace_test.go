@@ -11,6 +11,7 @@ import (
 
 	"github.com/vitals/vitals/internal/scored"
 	"github.com/vitals/vitals/internal/testenv"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/internal/testenv/script"
 	"github.com/vitals/vitals/pipeline/formats"
 	"github.com/vitals/vitals/pipeline/trace"
@@ -25,13 +26,13 @@ func TestEveryRealSessionBundlesVerifiesAndReadsBack(t *testing.T) {
 		original := redacted(t, s)
 		want := scoring.Score(original, scoring.DefaultWeights(), nil)
 		made, err := trace.New(redactor(t), scoring.DefaultWeights(), original)
-		must(t, err)
+		expect.NoError(t, err)
 		text := encoded(t, made)
 		if v := verify(text); !v.OK() {
 			t.Errorf("%s: %v", s.Source, v)
 		}
 		back, err := read(t, text)
-		must(t, err)
+		expect.NoError(t, err)
 		again := traceOf(t, back[0])
 		equal(t, again.Score, want)
 		equal(t, again.Session.Revision(), original.Revision())
@@ -40,7 +41,7 @@ func TestEveryRealSessionBundlesVerifiesAndReadsBack(t *testing.T) {
 		checked++
 		return nil
 	}
-	must(t, filepath.WalkDir(testenv.Shared(t, "logs")+"/", func(path string, entry fs.DirEntry, err error) error {
+	expect.NoError(t, filepath.WalkDir(testenv.Shared(t, "logs")+"/", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			if _, err = formats.ReadFile(t.Context(), path, check); errors.Is(err, formats.ErrUnknownFormat) {
 				return nil
@@ -74,10 +75,10 @@ func TestBytesDependOnNeitherPathNorZoneNorOrder(t *testing.T) {
 func TestTraceOfTheFirstFormatStillLoads(t *testing.T) {
 	t.Parallel()
 	text, err := os.ReadFile(filepath.Join("testdata", "format-1.trace.jsonl"))
-	must(t, err)
+	expect.NoError(t, err)
 	says(t, facts(verify(string(text))), "yes yes ")
 	loaded, err := load(t, string(text))
-	must(t, err)
+	expect.NoError(t, err)
 	equal(t, loaded.Session.Content().Counts(), session.Counts{HumanTurns: 1, ToolCalls: 2, FailedToolCalls: 1})
 }
 
@@ -92,7 +93,7 @@ func TestLoadedTraceIsRedactedAgainInEveryField(t *testing.T) {
 			`"divergence":{"event_id":"SECRET","reason":"SECRET"}},"weights":{`,
 	} {
 		loaded, err := load(t, resealed(replaced(t, text, old, strings.ReplaceAll(with, "SECRET", secret))))
-		must(t, err)
+		expect.NoError(t, err)
 		if strings.Contains(encoded(t, loaded), secret) {
 			t.Errorf("the secret in %s came through", with)
 		}
@@ -112,7 +113,7 @@ func TestDamagedTraceIsNeitherLoadedNorRead(t *testing.T) {
 func TestJoinedTracesAreAllRead(t *testing.T) {
 	t.Parallel()
 	sessions, err := read(t, small(t)+encoded(t, traceOf(t, sessionOf(t, script.Healthy("s2")))))
-	must(t, err)
+	expect.NoError(t, err)
 	equal(t, []string{sessions[0].ID, sessions[1].ID}, []string{"s1", "s2"})
 }
 
@@ -121,9 +122,9 @@ func TestReplaysTraceKeepsItsOrigin(t *testing.T) {
 	recorded := traceOf(t, sessionOf(t, script.Troubled("s1")))
 	how := trace.Replay{Model: "heron-3", Edits: []trace.Edit{{EventID: "e1", Text: "Be brief."}}, Divergence: &trace.Divergence{EventID: "e2", Reason: "no such call"}}
 	replayed, err := recorded.Replayed(redactor(t), sessionOf(t, script.Healthy("s1")), how)
-	must(t, err)
+	expect.NoError(t, err)
 	loaded, err := load(t, encoded(t, replayed))
-	must(t, err)
+	expect.NoError(t, err)
 	how.Of = recorded.SHA256
 	equal(t, loaded.Replay, &how)
 	equal(t, loaded.Session.Content().Agent, scored.ReplayAgent)

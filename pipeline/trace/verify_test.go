@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/internal/testenv/script"
 	"github.com/vitals/vitals/pipeline/internal/tracefile"
 	"github.com/vitals/vitals/pipeline/trace"
@@ -89,8 +90,8 @@ func gzipped(t testing.TB, text string) string {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
 	_, err := w.Write([]byte(text))
-	must(t, err)
-	must(t, w.Close())
+	expect.NoError(t, err)
+	expect.NoError(t, w.Close())
 	return packed.String()
 }
 
@@ -99,12 +100,12 @@ func TestTraceAsPeopleSaveItIsTheSameTrace(t *testing.T) {
 	text := small(t)
 	crlf := strings.ReplaceAll(text, "\n", "\r\n")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
-	must(t, err)
+	expect.NoError(t, err)
 	formatted := func(options ...jsontext.Options) string {
 		var out bytes.Buffer
 		encoder := jsontext.NewEncoder(&out, options...)
 		for line := range strings.Lines(text) {
-			must(t, encoder.WriteValue([]byte(line)))
+			expect.NoError(t, encoder.WriteValue([]byte(line)))
 		}
 		return out.String()
 	}
@@ -116,10 +117,10 @@ func TestTraceAsPeopleSaveItIsTheSameTrace(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			equal(t, facts(verify(saved)), "yes yes yes")
 			loaded, err := load(t, saved)
-			must(t, err)
+			expect.NoError(t, err)
 			equal(t, encoded(t, loaded), text)
 			sessions, err := read(t, saved)
-			must(t, err)
+			expect.NoError(t, err)
 			equal(t, encoded(t, traceOf(t, sessions[0])), text)
 		})
 	}
@@ -153,9 +154,9 @@ func TestBadFileGetsAClearError(t *testing.T) {
 func TestHugeFileIsRefusedByItsSize(t *testing.T) {
 	t.Parallel()
 	path := script.WriteFile(t, filepath.Join(t.TempDir(), "huge"), small(t))
-	must(t, os.Truncate(path, tracefile.MaxBytes+1))
+	expect.NoError(t, os.Truncate(path, tracefile.MaxBytes+1))
 	file, err := os.Open(path)
-	must(t, err)
+	expect.NoError(t, err)
 	defer file.Close()
 	says(t, trace.Verify(file).Loads.Detail, "limit of 256 MiB")
 	if offset, _ := file.Seek(0, io.SeekCurrent); offset > 1<<20 {

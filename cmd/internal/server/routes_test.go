@@ -13,21 +13,15 @@ import (
 	"github.com/vitals/vitals/internal/config"
 	"github.com/vitals/vitals/internal/store"
 	"github.com/vitals/vitals/internal/testenv"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/pipeline"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // The tests of cmd/vitals check each answer against the same file.
 func TestTheSpecificationHasTheRoutesAndTheirRoles(t *testing.T) {
 	spec, err := openapi3.NewLoader().LoadFromData(specification)
-	must(t, err)
-	must(t, spec.Validate(t.Context()))
+	expect.NoError(t, err)
+	expect.NoError(t, spec.Validate(t.Context()))
 	var described, served []string
 	for path, item := range spec.Paths.Map() {
 		for method, operation := range item.Operations() {
@@ -39,14 +33,14 @@ func TestTheSpecificationHasTheRoutesAndTheirRoles(t *testing.T) {
 
 	root := testenv.SQLite(t).Root
 	settings, err := config.Load(func(name string) string { return map[string]string{"VITALS_HOME": root}[name] })
-	must(t, err)
+	expect.NoError(t, err)
 	s, err := store.Open(t.Context(), store.Location{Dir: root})
-	must(t, err)
+	expect.NoError(t, err)
 	defer s.Close()
 	p, err := pipeline.New(s, settings)
-	must(t, err)
+	expect.NoError(t, err)
 	backend, err := web.NewBackend(s, p, settings, slog.New(slog.DiscardHandler))
-	must(t, err)
+	expect.NoError(t, err)
 	for _, r := range routes(backend) {
 		served = append(served, fmt.Sprint(r.method, " ", r.path, " ", r.role, " ", r.role == anybody))
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vitals/vitals/internal/testenv"
+	"github.com/vitals/vitals/internal/testenv/expect"
 	"github.com/vitals/vitals/internal/testenv/script"
 )
 
@@ -46,7 +47,7 @@ type Codex struct {
 func New(t testing.TB) *Codex {
 	t.Helper()
 	program, err := filepath.Abs(testenv.Program(t, "VITALS_TEST_CODEX"))
-	must(t, err)
+	expect.NoError(t, err)
 	c := &Codex{Home: filepath.Join(t.TempDir(), "codex home"), program: program, dir: t.TempDir(), model: &model{}}
 	server := httptest.NewServer(c.model)
 	t.Cleanup(server.Close)
@@ -108,15 +109,15 @@ func (c *Codex) TrustHooks(t testing.TB) {
 	t.Helper()
 	cmd := c.command(t, "app-server")
 	in, err := cmd.StdinPipe()
-	must(t, err)
+	expect.NoError(t, err)
 	out, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	expect.NoError(t, err)
+	expect.NoError(t, cmd.Start())
 	_, err = fmt.Fprintf(in, `{"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}}
 {"method": "initialized"}
 {"id": 2, "method": "hooks/list", "params": {"cwds": [%q]}}
 `, c.dir)
-	must(t, err)
+	expect.NoError(t, err)
 
 	var reply struct {
 		ID     int
@@ -127,10 +128,10 @@ func (c *Codex) TrustHooks(t testing.TB) {
 		}
 	}
 	for replies := jsontext.NewDecoder(out); reply.ID != 2; {
-		must(t, json.UnmarshalDecode(replies, &reply, json.MatchCaseInsensitiveNames(true)))
+		expect.NoError(t, json.UnmarshalDecode(replies, &reply, json.MatchCaseInsensitiveNames(true)))
 	}
-	must(t, in.Close())
-	must(t, cmd.Wait())
+	expect.NoError(t, in.Close())
+	expect.NoError(t, cmd.Wait())
 
 	var trust strings.Builder
 	for _, folder := range reply.Result.Data {
@@ -139,11 +140,4 @@ func (c *Codex) TrustHooks(t testing.TB) {
 		}
 	}
 	c.configure(t, trust.String())
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

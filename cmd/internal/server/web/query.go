@@ -73,17 +73,6 @@ func ParseQuery(params url.Values) (q Query, err error) {
 	return q, nil
 }
 
-// ProblemParams returns the parameters that select a problem's sessions.
-func ProblemParams(key store.ProblemKey) url.Values {
-	params := url.Values{}
-	for name, value := range map[string]string{"problem": key.Signal, "tool": key.Tool, "error": key.Error} {
-		if value != "" {
-			params.Set(name, value)
-		}
-	}
-	return params
-}
-
 func setFlag(flag *bool, text string) (err error) {
 	if *flag, err = strconv.ParseBool(text); err != nil {
 		return Invalid("give true or false")
