@@ -95,6 +95,7 @@ func TestWrongFileIsRefusedWithTheLineAndTheKey(t *testing.T) {
 		`database.timeout = "90 s"`:     ":1: database.timeout must be a time with its unit and no space",
 		"database.timeout = 90":         ":1: database.timeout must be a time with its unit",
 		"[database]\ntimeout = 90s":     ":2: timeout is not valid TOML",
+		`trace.idle = "999999d"`:        ":1: trace.idle must be a time with its unit",
 		`database.timeout = "0s"`:       ":1: database.timeout must be more than zero",
 		`database.timeout = "-5s"`:      ":1: database.timeout must be more than zero",
 		`database.url = " "`:            ":1: database.url is blank",
@@ -122,6 +123,13 @@ func TestWrongVariableIsRefusedByName(t *testing.T) {
 		if _, err := Load(variables{"HOME": t.TempDir(), name: value}.get); err == nil || !strings.HasPrefix(err.Error(), name) {
 			t.Errorf("%s: got %v", assignment, err)
 		}
+	}
+}
+
+func TestATimeIsShownAsOneWouldWriteIt(t *testing.T) {
+	t.Parallel()
+	for given, want := range map[string]string{"7d": "168h", "10m": "10m", "90m": "1h30m", "70s": "1m10s", "10s": "10s", "10ms": "10ms"} {
+		expect.Equal(t, entry(mustLoad(t, "", variables{"VITALS_TRACE_IDLE": given}), "trace.idle").Value, want)
 	}
 }
 

@@ -39,7 +39,7 @@ func alertWindow(field *time.Duration) value {
 	return value{show: window.show, set: func(raw any) error {
 		err := window.set(raw)
 		if err == nil && (*field < time.Hour || *field > 7*24*time.Hour) {
-			return errors.New(`must be from "1h" to "168h"`)
+			return errors.New(`must be from "1h" to "7d"`)
 		}
 		return err
 	}}

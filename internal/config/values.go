@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -144,16 +145,28 @@ func duration(field *time.Duration) value {
 	return value{
 		set: func(raw any) error {
 			s, _ := asText(raw)
-			parsed, err := time.ParseDuration(s)
+			parsed, err := parseDuration(s)
 			switch {
 			case err != nil:
-				return fmt.Errorf(`must be a time with its unit and no space, such as "90s" or "2m", not %q`, fmt.Sprint(raw))
+				return fmt.Errorf(`must be a time with its unit and no space, such as "90s", "2m", "12h" or "7d", not %q`, fmt.Sprint(raw))
 			case parsed <= 0:
 				return fmt.Errorf("must be more than zero, not %q", s)
 			}
 			*field = parsed
 			return nil
 		},
-		show: func() string { return field.String() },
+		show: func() string { return zeroUnits.ReplaceAllString(field.String(), "$1") },
 	}
+}
+
+// zeroUnits finds what "24h0m0s" has more than "24h".
+var zeroUnits = regexp.MustCompile(`([hm])(?:0m)?0s$`)
+
+// parseDuration also takes whole days, since --since does.
+func parseDuration(s string) (time.Duration, error) {
+	if number, inDays := strings.CutSuffix(s, "d"); inDays {
+		days, err := strconv.ParseInt(number, 10, 16) // more would overflow
+		return time.Duration(days) * 24 * time.Hour, err
+	}
+	return time.ParseDuration(s)
 }
