@@ -84,6 +84,8 @@ func TestWrongFileIsRefusedWithTheLineAndTheKey(t *testing.T) {
 	for file, want := range map[string]string{
 		"[score]\ngren = 90":            `:2: unknown key "score.gren"; did you mean "score.green"?`,
 		"green = 90":                    `:1: unknown key "green"; did you mean "score.green"?`,
+		"[judge]\ntoken = 'a'":          `:2: unknown key "judge.token"; move "token" above the first [table] line`,
+		"[judge]\nscore.green = 90":     `:2: unknown key "judge.score.green"; move "score.green" above`,
 		"colour = 1":                    `:1: unknown key "colour"; "vitals config" lists the keys`,
 		`redact.emails = "true"`:        ":1: redact.emails must be true or false, without quotes",
 		`score.green = "90"`:            ":1: score.green must be a number, without quotes",

@@ -49,13 +49,22 @@ func (s *Settings) parse(path string, data []byte) (err error) {
 			setting = s.addPrice(key)
 		}
 		if setting == nil {
-			return fmt.Errorf("%s: unknown key %q; %s", place, key, suggest(key, s.keys(), `"vitals config" lists the keys`))
+			return fmt.Errorf("%s: unknown key %q; %s", place, key, s.adviseOn(key))
 		}
 		if err := setting.set(place, values[key]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// adviseOn says what to do about an unknown key. A whole key that is added at
+// the end of the file falls into the last table.
+func (s *Settings) adviseOn(key string) string {
+	if _, own, _ := strings.Cut(key, "."); s.lookup(own) != nil {
+		return fmt.Sprintf("move %q above the first [table] line", own)
+	}
+	return suggest(key, s.keys(), `"vitals config" lists the keys`)
 }
 
 // pastedMarks come with text from a web page, and look like what TOML wants.
