@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -16,6 +18,9 @@ config.toml in the state root: score.green is VITALS_SCORE_GREEN, and so on.`,
   VITALS_SCORE_GREEN=90 vitals config --json`,
 		Args: noArguments,
 		RunE: a.withSettings(func(context.Context, []string) error {
+			if unknown := a.settings.UnknownVariables(os.Environ()); len(unknown) > 0 {
+				defer a.warn("no setting is named by %s", strings.Join(unknown, ", ")) // under the long table
+			}
 			if a.json {
 				return printEach(a, a.settings.Entries())
 			}

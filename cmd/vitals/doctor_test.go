@@ -74,6 +74,7 @@ func TestDoctorFindsTroubleInTheStateRoot(t *testing.T) {
 		must(t, os.Chmod(u.db.Root, 0o755))
 		u.diagnoses("permissions", hosts.Failed, "0755")
 	}
+	u.with("VITALS_JUDGE_URL=x").diagnoses("settings", hosts.Warning, "VITALS_JUDGE_URL")
 	u.with("VITALS_SCORE_GREEN=high").diagnoses("settings", hosts.Failed, "score.green")
 	u.with("VITALS_HOME="+in("vitals.db")).diagnoses("state root", hosts.Failed, "is a file")
 	script.WriteFile(t, in("consent.json"), "{")

@@ -86,7 +86,7 @@ func TestConfigSaysWhereEachValueCameFrom(t *testing.T) {
 	equal(t, sources["score.green"], "95 from VITALS_SCORE_GREEN")
 	equal(t, sources["score.yellow"], "60 from config.toml:3")
 	equal(t, sources["database.timeout"], "10s from default")
-	u.run("config").prints("VITALS_SCORE_GREEN", "config.toml:3")
+	u.with("VITALS_JUDGE_URL=x", "VITALS_EMPTY=").run("config").prints("VITALS_SCORE_GREEN", "config.toml:3").warns("no setting is named by VITALS_JUDGE_URL\n")
 }
 
 func TestSignalsListsThemAllAndExplainsOne(t *testing.T) {

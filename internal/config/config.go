@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -70,6 +71,21 @@ func Load(getenv func(string) string) (*Settings, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+// UnknownVariables returns the names in environ that look like a setting's and
+// are none. They are no error: Compose and Kubernetes have their own.
+func (s *Settings) UnknownVariables(environ []string) (names []string) {
+	for _, assignment := range environ {
+		name, value, _ := strings.Cut(assignment, "=")
+		isKnown := name == rootVariable || strings.HasPrefix(name, "VITALS_TEST_") ||
+			slices.ContainsFunc(s.table, func(set *setting) bool { return set.variable() == name })
+		if strings.HasPrefix(name, "VITALS_") && value != "" && !isKnown {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Override gives a setting the value of a flag.

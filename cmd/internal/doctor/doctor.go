@@ -5,10 +5,13 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/vitals/vitals/cmd/internal/hosts"
 	"github.com/vitals/vitals/cmd/internal/terminal"
+	"github.com/vitals/vitals/internal/config"
 )
 
 // Trouble that is older than this is taken to be over.
@@ -29,7 +32,7 @@ func Examine(ctx context.Context, version string, known []hosts.Host) []hosts.Ch
 		checks = append(checks, skipped("the settings are wrong", "store", "queue", "formats", "consent", "judge")...)
 	} else {
 		stored, status := checkStore(ctx, settings)
-		checks = append(checks, hosts.Pass("settings", "are valid"), stored, checkQueue(status), checkFormats(ctx, settings, stored))
+		checks = append(checks, checkVariables(settings), stored, checkQueue(status), checkFormats(ctx, settings, stored))
 		checks = append(checks, checkConsent(settings), checkJudge(ctx, settings, status))
 	}
 
@@ -49,6 +52,14 @@ func skipped(why string, names ...string) (checks []hosts.Check) {
 		checks = append(checks, hosts.Skip(name, why))
 	}
 	return checks
+}
+
+// checkVariables notices a misspelt variable, which every command passes over.
+func checkVariables(settings *config.Settings) hosts.Check {
+	if unknown := settings.UnknownVariables(os.Environ()); len(unknown) > 0 {
+		return hosts.Warn("settings", "are valid, but none is named by "+strings.Join(unknown, ", "), `"vitals config" lists the keys; a variable is VITALS_ and the key in capitals`)
+	}
+	return hosts.Pass("settings", "are valid")
 }
 
 // checkHooks looks at what hooks have left behind, since they can't tell anybody.
