@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,9 @@ agents' own logs, and traces that you bundled, are left alone.`,
 	}
 	command.Flags().Func("before", "all last active before `WHEN`: 2026-03-01 or 90d", func(text string) (err error) {
 		before, _, err = selection.When(text, time.Now())
+		if err == nil && strings.HasSuffix(strings.TrimSpace(text), "m") { // meant as months, it would remove everything
+			return errors.New("m would mean minutes; give months as days, such as 90d, or give a date")
+		}
 		return err
 	})
 	command.Flags().BoolVarP(&yes, "yes", "y", false, "with --before, remove them; else they are only counted")
@@ -53,7 +57,7 @@ func (a *app) forget(ctx context.Context, names []string, before time.Time, yes 
 			return err
 		}
 		if len(keys) > 0 && !yes {
-			return usagef("that would remove %s for good; add --yes to do it", terminal.Count(len(keys), "session"))
+			return usagef("that would remove %s for good, with any subagents; add --yes to do it", terminal.Count(len(keys), "session"))
 		}
 	}
 
@@ -65,7 +69,11 @@ func (a *app) forget(ctx context.Context, names []string, before time.Time, yes 
 	if a.json {
 		return a.printJSON(map[string]int{"forgotten": removed})
 	}
-	a.out.Say("Forgot %s.", terminal.Count(removed, "session"))
+	subagents := ""
+	if removed > len(keys) {
+		subagents = ", subagents included"
+	}
+	a.out.Say("Forgot %s%s.", terminal.Count(removed, "session"), subagents)
 	return nil
 }
 

@@ -104,10 +104,11 @@ func TestForgottenSessionsLeaveNothingAndStayAway(t *testing.T) {
 
 		u.try("forget", "named", "absent").exits(exitFailed)
 		u.try("forget", "--before", "90d").exits(exitUsage).warns("1 session", "--yes")
+		u.try("forget", "--before", "3m", "--yes").exits(exitUsage).warns("minutes")
 		u.try("forget").exits(exitUsage)
 		equal(t, len(u.stored()), 4)
 
-		u.run("forget", "named").prints("Forgot 2 sessions.")
+		u.run("forget", "named").prints("Forgot 2 sessions, subagents included.")
 		u.run("forget", "--before", "90d", "--yes").prints("Forgot 1 session.")
 		u.writeLogs(named.Agent("It goes on."))
 		old.Write(t, u.path("copies"))
