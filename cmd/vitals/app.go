@@ -92,6 +92,8 @@ func (a *app) openExistingStore(ctx context.Context) (err error) {
 
 func (a *app) explainOpening(err error) error {
 	switch {
+	case errors.Is(err, store.ErrNoStore) && !a.demo && exists(a.settings.DemoDir()):
+		return fmt.Errorf("%w; run \"vitals scan\" first, or add --demo for the scripted sessions", err)
 	case errors.Is(err, store.ErrNoStore):
 		return fmt.Errorf("%w; run \"vitals scan%s\" first", err, a.out.Flags)
 	case errors.Is(err, store.ErrBadURL):

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"context"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/vitals/vitals/cmd/internal/selection"
@@ -29,4 +32,18 @@ func signalNames() []string {
 func completeFlag[S ~string](command *cobra.Command, flag string, values []S) {
 	// This fails only for a flag that doesn't exist.
 	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(selection.Strings(values), cobra.ShellCompDirectiveNoFileComp))
+}
+
+// noMatch says that a filter selects nothing, and why where that is plain.
+func (a *app) noMatch(ctx context.Context, f store.Filter) string {
+	const none = "no session matches"
+	if stored, err := a.store.Count(ctx); err == nil && stored == 0 {
+		return fmt.Sprintf("%s: the store is empty; \"vitals scan%s\" fills it", none, a.out.Flags)
+	}
+	if f.Agent != "" {
+		if found, err := a.store.Sessions(ctx, store.Query{Filter: store.Filter{Agent: f.Agent}, Order: store.ByTime, Limit: 1}); err == nil && len(found) == 0 {
+			return fmt.Sprintf("%s: no agent has the whole name %q; \"vitals trends --by agent%s\" lists them", none, f.Agent, a.out.Flags)
+		}
+	}
+	return none
 }

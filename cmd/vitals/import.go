@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
@@ -37,6 +38,8 @@ and the sessions that they are of.`,
 	return command
 }
 
+var startsAsJSON = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+
 func (a *app) importFile(ctx context.Context, path, by string) error {
 	info, err := os.Stat(path)
 	if err == nil && info.IsDir() {
@@ -57,7 +60,8 @@ func (a *app) importFile(ctx context.Context, path, by string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	switch head, _ := text.Peek(256); { // an error comes again with the reading
+	head, _ := text.Peek(256) // an error comes again with the reading
+	switch {
 	case pipeline.IsExport(head):
 		return a.importExport(ctx, path, text)
 	case pulse.MayHoldRatings(head) && isFile:
@@ -67,6 +71,8 @@ func (a *app) importFile(ctx context.Context, path, by string) error {
 		return fmt.Errorf("%s: Pulse's ratings can't be read from a pipe; name the file", path)
 	case pulse.IsWeights(head):
 		return fmt.Errorf("%s: Pulse's weights are of its own signals, and don't carry over; import the state.db beside it for the ratings", path)
+	case startsAsJSON.Match(head):
+		return fmt.Errorf("%s: this JSON is no export in the format jsonl; for a log or a trace, run \"vitals scan\"", path)
 	}
 	return a.importLabels(ctx, path, text, by)
 }

@@ -70,7 +70,7 @@ func (a *app) list(ctx context.Context, query store.Query) error {
 	case err != nil:
 		return err
 	case len(sessions) == 0:
-		a.warn("no session matches")
+		a.warn("%s", a.noMatch(ctx, query.Filter))
 	case limit > 0 && len(sessions) > limit:
 		a.out.Sessions(sessions[:limit])
 		a.warn("there are more than these %d; --limit 0 shows all", limit)

@@ -59,13 +59,15 @@ func TestListFiltersSortsAndSearches(t *testing.T) {
 				t.Errorf("list %s: got %q, want %q", flags, got, want)
 			}
 		}
-		equal(t, u.run("list", "--agent", "nobody").warns("no session matches").stdout, "")
+		equal(t, u.run("list", "--agent", "claude").warns("no session matches", "--by agent").stdout, "")
 	})
 }
 
 func TestTableIsShortAndJSONIsWhole(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
+	u.run("scan")
+	u.run("list").warns("the store is empty")
 	for i := range defaultListLimit + 1 {
 		u.writeLogs(script.Healthy(fmt.Sprint("s", i)))
 	}
@@ -73,6 +75,7 @@ func TestTableIsShortAndJSONIsWhole(t *testing.T) {
 	equal(t, strings.Count(u.run("list").warns("--limit 0 shows all").stdout, "green"), defaultListLimit)
 	equal(t, strings.Count(u.run("list", "--limit", "0").omits("shows all").stdout, "green"), defaultListLimit+1)
 	equal(t, len(u.run("list", "--json").sessions()), defaultListLimit+1)
+	u.try("show", "logs").exits(exitFailed).warns("is a path", "vitals score")
 }
 
 func TestDayIsTheUsersOwn(t *testing.T) {

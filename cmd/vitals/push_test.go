@@ -132,6 +132,7 @@ func TestNothingIsPushedWithoutConsentForThatVeryServer(t *testing.T) {
 	u.writeLogs(script.Healthy("s"))
 	u.try("scan", "--to", s.URL, "logs").exits(exitFailed).warns("vitals consent grant server.push --for " + s.URL)
 	u.try("scan", "--to", redirecting.URL, "logs").exits(exitFailed).warns("redirects")
+	laptopOf(t, s.URL, s.Token).try("scan", "--to", s.URL+"/api/v1", u.path("logs")).exits(exitFailed).warns("without /api/v1")
 	u.with("VITALS_TOKEN=").try("scan", "--to", redirecting.URL, "logs").exits(exitUsage).warns("VITALS_TOKEN")
 	u.try("scan", "--to", "", "logs").exits(exitUsage).warns("--to must look like")
 	equal(t, s.user.db.Rows(t, `SELECT id FROM sessions`), nil)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -77,6 +78,9 @@ func (a *app) findSession(ctx context.Context, name string) (*scored.Session, er
 		return nil, errReported
 	}
 	if errors.Is(err, store.ErrNotFound) {
+		if _, err := os.Stat(name); err == nil {
+			return nil, fmt.Errorf("%s is a path, and no session's id; \"vitals score\" shows a log, and \"vitals scan\" stores it", name)
+		}
 		return nil, fmt.Errorf("no session has the id %q; \"vitals list%s\" shows the stored ones", name, a.out.Flags)
 	}
 	return found, err

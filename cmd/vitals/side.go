@@ -98,7 +98,10 @@ func (a *app) addStored(ctx context.Context, side *trends.Side, conditions strin
 			return err
 		}
 	}
-	return side.AddStored(ctx, a.store, filter, weights)
+	if err = side.AddStored(ctx, a.store, filter, weights); err == nil && side.Sessions == 0 && filter.WholeModel != "" {
+		a.warn("model= takes a whole name; \"vitals trends --by model%s\" lists them", a.out.Flags)
+	}
+	return err
 }
 
 // parseSideFilter reads "key=value,key=value" as the flags of those names.

@@ -55,6 +55,7 @@ func TestADamagedExportIsNoticed(t *testing.T) {
 	other := u.withAnotherStore()
 	other.pipe(lines[0]+lines[1], "import", "-").exits(exitFailed).warns("cut short after 1")
 	other.pipe(lines[0]+lines[1]+lines[2][:50], "import", "-").exits(exitFailed).warns("standard input: line 3")
+	other.pipe(script.Healthy("log").OpenAI(), "import", "-").exits(exitFailed).warns("vitals scan")
 	other.pipe(`{"vitals_export":99}`, "import", "-").exits(exitFailed).warns("upgrade vitals")
 	equal(t, len(other.stored()), 1)
 }

@@ -65,7 +65,7 @@ func (a *app) trends(ctx context.Context, query trends.Query, limit int, whole b
 		a.warn("no session matches and loaded a skill")
 		return nil
 	case all == 0:
-		a.warn("no session matches")
+		a.warn("%s", a.noMatch(ctx, query.Filter))
 		return nil
 	case limit > 0 && all > limit:
 		trend.Rows = trend.Rows[all-limit:]

@@ -129,6 +129,7 @@ func TestNeitherJudgingNorNewWeightsLookLikeARegression(t *testing.T) {
 			return decode[trends.Comparison](u.run("compare", "--json", "--baseline", "model=m", "--candidate", "m-mini"))
 		}
 		equal(t, compare().Difference.Value, 0.0)
+		u.try("compare", "--baseline", "model=m", "--candidate", "model=mini").exits(exitFailed).warns("takes a whole name")
 
 		u.scan("m-mini")
 		u.run("judge", "m_0", "m_1", "m_2")

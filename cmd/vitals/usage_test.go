@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -55,6 +56,14 @@ func TestWrongUsageExits2AndSaysWhatIsWanted(t *testing.T) {
 	} {
 		equal(t, u.try(strings.Fields(line)...).exits(exitUsage).warns(want).stdout, "")
 	}
+}
+
+func TestMissingStorePointsToTheDemoOnceThereIsOne(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	lacks(t, u.run("list").stderr, "--demo")
+	must(t, os.MkdirAll(filepath.Join(u.db.Root, "demo"), 0o700))
+	u.try("show", "s").exits(exitFailed).warns("no store yet", "add --demo")
 }
 
 func TestWrongSettingExits2AndNamesTheKeyAndItsPlace(t *testing.T) {

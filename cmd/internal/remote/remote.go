@@ -121,6 +121,8 @@ func (s *Server) explain(status int, answer []byte) error {
 		return fmt.Errorf("%s refused VITALS_TOKEN: %s", s.url, detail)
 	case status >= http.StatusInternalServerError, status == http.StatusTooManyRequests:
 		return fmt.Errorf("%s can't take sessions now: %s", s.url, detail)
+	case status == http.StatusNotFound:
+		return fmt.Errorf("%s answered 404 Not Found; check that it is a vitals server's address, without /api/v1", s.url)
 	case status >= http.StatusMultipleChoices && status < http.StatusBadRequest:
 		return fmt.Errorf("%s redirects, and sessions follow no redirect; name the final address", s.url)
 	}
