@@ -148,6 +148,8 @@ func needs(what string, least, most int) cobra.PositionalArgs {
 		switch {
 		case len(args) < least:
 			return fmt.Errorf("%s needs %s", command.Name(), what)
+		case most == 0 && len(args) > 0:
+			return fmt.Errorf("%s takes %s, and got %q", command.Name(), what, args[0])
 		case most >= 0 && len(args) > most:
 			return fmt.Errorf("%s takes %s, and got %q too", command.Name(), what, args[most])
 		}

@@ -14,8 +14,9 @@ func newBridgeCommand(a *app) *cobra.Command {
 		Short: "Answer the Hermes plugin",
 		Long: `Read one JSON request from standard input, and print one JSON reply. The Hermes
 plugin calls this; "vitals install hermes" sets it up.`,
-		Example: `  echo '{"action":"status","home":"/home/me/.hermes"}' | vitals bridge`,
-		Args:    noArguments,
+		Example: `  echo '{"version":"` + version + `","action":"status","home":"/home/me/.hermes"}' |
+    vitals bridge`,
+		Args: noArguments,
 		// Not withSettings: a wrong setting belongs in the reply.
 		RunE: func(command *cobra.Command, _ []string) error {
 			a.started = true

@@ -5,13 +5,14 @@ import (
 )
 
 func newCompletionCommand(a *app) *cobra.Command {
+	const shells = "one of bash, zsh, fish and powershell"
 	return &cobra.Command{
 		Use:   "completion bash|zsh|fish|powershell",
 		Short: "Print the completion script for a shell",
 		Example: `  source <(vitals completion bash)
   vitals completion fish > ~/.config/fish/completions/vitals.fish`,
 		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
-		Args:      cobra.MatchAll(needs("one of bash, zsh, fish and powershell", 1, 1), cobra.OnlyValidArgs),
+		Args:      needs(shells, 1, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			a.started = true
 			switch root := command.Root(); args[0] {
@@ -21,9 +22,10 @@ func newCompletionCommand(a *app) *cobra.Command {
 				return root.GenZshCompletion(a.stdout)
 			case "fish":
 				return root.GenFishCompletion(a.stdout, true)
-			default:
+			case "powershell":
 				return root.GenPowerShellCompletionWithDesc(a.stdout)
 			}
+			return usagef("completion takes %s, and got %q", shells, args[0])
 		},
 	}
 }

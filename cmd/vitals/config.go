@@ -16,7 +16,7 @@ func newConfigCommand(a *app) *cobra.Command {
 config.toml in the state root: score.green is VITALS_SCORE_GREEN, and so on.`,
 		Example: `  vitals config
   VITALS_SCORE_GREEN=90 vitals config --json`,
-		Args: noArguments,
+		Args: needs("no arguments, as settings are changed in config.toml or in variables", 0, 0),
 		RunE: a.withSettings(func(context.Context, []string) error {
 			if unknown := a.settings.UnknownVariables(os.Environ()); len(unknown) > 0 {
 				defer a.warn("no setting is named by %s", strings.Join(unknown, ", ")) // under the long table

@@ -39,11 +39,13 @@ within their stratum.`,
 	command.Flags().StringVar(&o.labels, "labels", "", "the `FILE` of known outcomes")
 	command.Flags().BoolVar(&o.deep, "deep", false, "also measure the judge, which sends the sessions to it")
 	command.Flags().IntVar(&o.sample, "sample", 0, "with --deep, judge only `N` sessions, the same each time")
-	_ = command.MarkFlagRequired("labels") // fails only for a flag that doesn't exist
 	return command
 }
 
 func (a *app) eval(ctx context.Context, o evalOptions, paths []string) error {
+	if o.labels == "" {
+		return usagef(`eval needs --labels FILE, a table with the columns "id" and "outcome"`)
+	}
 	if o.sample < 0 || o.sample > 0 && !o.deep {
 		return usagef("--sample needs --deep, and a number from 1 up")
 	}

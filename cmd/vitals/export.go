@@ -41,7 +41,7 @@ data set has each session as OpenAI chat messages, for training or evaluation.`,
 	}
 	flags := command.Flags()
 	flags.StringVarP(&o.output, "output", "o", "", "write to `FILE`; one named .gz is compressed")
-	flags.StringVar(&o.format, "format", "", "`jsonl`, csv or chat; default: by the file's name")
+	flags.StringVar(&o.format, "format", "", "`FORMAT`: jsonl, csv or chat; default: by FILE's name")
 	flags.Func("best", "chat: only the `N` best sessions", func(n string) error { return o.setLimit(n, false) })
 	flags.Func("worst", "chat: only the `N` worst sessions", func(n string) error { return o.setLimit(n, true) })
 	flags.Func("min-score", "chat: only sessions with this `SCORE` or more", o.setMinScore)

@@ -44,15 +44,16 @@ func TestWrongUsageExits2AndSaysWhatIsWanted(t *testing.T) {
 		"score":                 "needs a file",
 		"show":                  "needs one session's id",
 		"show a b":              `got "b" too`,
-		"list red":              "takes no arguments",
+		"list red":              "takes no arguments, and got \"red\"\n",
 		"list --band purple":    "the bands are green, yellow, red, none",
 		"list --sort size":      "the orders are time, score",
 		"list --since 03/01/26": "give a date such as",
 		"list --signal gaveup":  `did you mean "gave_up"?`,
 		"list --limit -1":       "can't be negative",
 		"signals gaveup":        `did you mean "gave_up"?`,
-		"eval logs":             `"labels" not set`,
-		"completion tcsh":       `"tcsh"`,
+		"eval logs":             "needs --labels FILE",
+		"completion tcsh":       `fish and powershell, and got "tcsh"`,
+		"config set a b":        "changed in config.toml",
 	} {
 		equal(t, u.try(strings.Fields(line)...).exits(exitUsage).warns(want).stdout, "")
 	}

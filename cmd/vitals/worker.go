@@ -15,8 +15,8 @@ func newWorkerCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "worker",
 		Short: "Work the queue until stopped",
-		Long: `Score and judge what is queued, and try once a day to make a proposal. Any
-number of workers can share a store.`,
+		Long: `Score and judge what is queued, post alerts, apply retention.days, and try once
+a day to make a proposal. Any number of workers can share a store.`,
 		Example: "  vitals worker",
 		Args:    noArguments,
 		RunE:    a.withSettings(a.worker),
