@@ -46,7 +46,7 @@ func estimateRow(name string, e *accuracy.Estimate) string {
 	if e == nil {
 		return fit(name, 26) + "too few sessions of each kind"
 	}
-	return fmt.Sprintf("%s%.3f  %.3f to %.3f", fit(name, 26), e.Value, e.Low, e.High)
+	return fmt.Sprintf("%s%.3f  %.3f to %.3f", fit(name, 26), unsignedZero(e.Value, 3), unsignedZero(e.Low, 3), unsignedZero(e.High, 3))
 }
 
 func optionalPercent(share *float64) string {

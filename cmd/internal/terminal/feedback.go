@@ -57,7 +57,7 @@ func (p *Printer) Agreement(a *feedback.Agreement) {
 	row := func(name string, pair accuracy.Agreement) {
 		kappa := "    -"
 		if k := pair.Kappa; k != nil {
-			kappa = fmt.Sprintf("%5.2f  %.2f to %.2f", k.Value, k.Low, k.High)
+			kappa = fmt.Sprintf("%5.2f  %.2f to %.2f", unsignedZero(k.Value, 2), unsignedZero(k.Low, 2), unsignedZero(k.High, 2))
 		}
 		p.line("%s%8s  %6s  %s", fit(name, 22), Grouped(pair.Sessions), optionalPercent(pair.Agreed), kappa)
 	}

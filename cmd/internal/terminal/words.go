@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -47,6 +48,14 @@ func scoreText(score *float64) string {
 // signed returns "+1.5" or "-1.5", and never "-0.0".
 func signed(points float64) string {
 	return strings.Replace(fmt.Sprintf("%+.1f", points), "-0.0", "+0.0", 1)
+}
+
+// unsignedZero returns 0 for a figure that so many decimals would show as "-0.00".
+func unsignedZero(figure float64, decimals int) float64 {
+	if math.Round(figure*math.Pow10(decimals)) == 0 {
+		return 0
+	}
+	return figure
 }
 
 // Percent returns "25%" for 0.25.
