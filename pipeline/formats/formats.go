@@ -56,7 +56,7 @@ var registry = []logfile.Format{
 
 // Version changes whenever a reader would give another session for the same
 // log, so that callers know to read unchanged logs again.
-const Version = "4"
+const Version = "5"
 
 // ErrUnknownFormat is wrapped by the error for content that no reader recognises.
 var ErrUnknownFormat = logfile.ErrUnknownFormat

@@ -5,16 +5,12 @@ import (
 	"strings"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
+	"github.com/vitals/vitals/pipeline/formats/internal/hosts"
 	"github.com/vitals/vitals/scoring/session"
 )
 
 // The editor extension puts the open files above this heading.
 const requestHeading = "## My request for Codex:"
-
-var injectedOpenings = []string{
-	"<environment_context>", "<user_instructions>", "# AGENTS.md instructions", "<turn_aborted>", "<skill>",
-	"<user_action>", "<recommended_plugins>", "<user_shell_command>", "<subagent_notification>",
-}
 
 // prompts matches the two copies of a person's message: the item that the
 // model saw, and the event that the screen showed. Only the event proves that
@@ -28,7 +24,7 @@ type prompts struct {
 
 func (r *rollout) addUserItem(content chat.Content) {
 	text := strings.TrimSpace(slices.DeleteFunc(content, isImageTag).Text())
-	if chat.HasAnyPrefix(text, injectedOpenings...) {
+	if hosts.IsCodexNotice(text) {
 		if _, after, ok := strings.Cut(text, "<cwd>"); ok && r.Dir == "" {
 			r.Dir, _, _ = strings.Cut(after, "</cwd>")
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vitals/vitals/pipeline/formats/internal/hosts"
 	"github.com/vitals/vitals/pipeline/formats/internal/timeline"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -52,7 +53,7 @@ func (r *rollout) addOutput(it *item) {
 	if _, seen := r.results[it.CallID]; seen && it.CallID != "" {
 		return
 	}
-	result, process := readOutput(it.Output.Text())
+	result, process := hosts.CodexOutput(it.Output.Text())
 	result.CallID, result.Attachments = it.CallID, it.Output.Attachments()
 	// A poll names the process too, and a later process can get the same id.
 	if i, ok := r.calls[it.CallID]; ok && process != "" && r.Events[i].Resumes == "" {

@@ -62,6 +62,8 @@ func TestOutcomes(t *testing.T) {
 		{"success", "output", before + "(empty)\nError: (none)\nExit Code: 0" + after, "ok 0:"},
 		{"success", "output", "<untrusted_context>\nOutput: no\nExit Code: 3\nProcess Group PGID: 7\n</untrusted_context>", "failed 3: no"},
 		{"success", "output", "Output: a\nExit Code: 1\nb\nProcess Group PGID: 7", "ok: a\nExit Code: 1\nb"},
+		{"success", "output", "<untrusted_context>\nOutput: no\nExit Code: 3\n</untrusted_context>\n\n<hook_context>Lint it</hook_context>", "failed 3: no"},
+		{"success", "output", "<tool_output_masked>\nOutput: no\nExit Code: 3\nProcess Group PGID: 7\n\nOutput too large. Full output available at: /a\n</tool_output_masked>", "failed 3: no"},
 		{"success", "output", "Output: (empty)\nSignal: 9", "failed:"},
 		{"success", "output", "Command was cancelled by user", "interrupted: Command was cancelled by user"},
 		{"success", "output", "Command moved to background", "running: Command moved to background"},

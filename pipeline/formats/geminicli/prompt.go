@@ -5,18 +5,12 @@ import (
 	"strings"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
+	"github.com/vitals/vitals/pipeline/formats/internal/hosts"
 	"github.com/vitals/vitals/scoring/session"
 )
 
-var (
-	injectedOpenings = []string{
-		"<session_context>", "This is the Gemini CLI. We are setting up the context", "<hook_context>",
-		"System: Please continue.", "System: Potential loop detected", "[System: ",
-		"I ran the following shell command:", "Here is the user's editor context", "Here is a summary of changes in the user's editor context",
-	}
-	// From one of these on, a prompt is no longer the person's.
-	contextMarks = []string{"\n--- Content from referenced files ---", "\n<hook_context>"}
-)
+// From one of these on, a prompt is no longer the person's.
+var contextMarks = []string{"\n--- Content from referenced files ---", "\n<hook_context>"}
 
 func (c *conversation) addUser(m *message) {
 	text := m.Content.text()
@@ -28,7 +22,7 @@ func (c *conversation) addUser(m *message) {
 	switch {
 	case prompt.Text == "" && (holdsResults || len(prompt.Attachments) == 0):
 		return
-	case holdsResults, chat.HasAnyPrefix(prompt.Text, injectedOpenings...):
+	case holdsResults, hosts.IsGeminiNotice(prompt.Text):
 		c.Dir = cmp.Or(c.Dir, workspaceIn(prompt.Text))
 	case isSnapshot(prompt.Text):
 		c.compress()

@@ -6,8 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vitals/vitals/pipeline/formats/internal/chat"
-	"github.com/vitals/vitals/pipeline/formats/internal/outcome"
+	"github.com/vitals/vitals/pipeline/formats/internal/hosts"
 	"github.com/vitals/vitals/pipeline/formats/internal/timeline"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -63,9 +62,7 @@ func resultOf(callID, tool, status string, content parts) session.Event {
 	if more := content.text(); more != "" {
 		result.Text = strings.TrimSpace(result.Text + "\n" + more)
 	}
-	if inner, ok := strings.CutPrefix(result.Text, "<untrusted_context>\n"); ok {
-		result.Text = strings.TrimSuffix(inner, "\n</untrusted_context>")
-	}
+	result.Text = hosts.GeminiText(result.Text)
 
 	if status == "cancelled" || strings.HasPrefix(failure, "[Operation Cancelled]") {
 		result.Outcome = session.Interrupted
@@ -78,49 +75,7 @@ func resultOf(callID, tool, status string, content parts) session.Event {
 		result.Outcome = session.Failed
 	}
 	if tool == "run_shell_command" {
-		readShell(&result)
+		hosts.ReadGeminiShell(&result)
 	}
 	return result
-}
-
-// readShell takes off the fields around a command's output, since their process
-// ids would make equal results differ. A command that fails is still a success
-// of the tool.
-func readShell(result *session.Event) {
-	switch text := result.Text; {
-	case strings.HasPrefix(text, "Command was cancelled by user"):
-		result.Outcome = session.Interrupted
-		return
-	case strings.HasPrefix(text, "Command was automatically cancelled"): // it timed out
-		result.Outcome = session.Failed
-		return
-	case chat.HasAnyPrefix(text, "Command moved to background", "Command is running in background"):
-		result.Outcome = session.Running
-		return
-	}
-
-	text := strings.TrimSpace(result.Text)
-	lastField := func(label string) string {
-		at := strings.LastIndexByte(text, '\n')
-		value, ok := strings.CutPrefix(text[at+1:], label)
-		if !ok || at < 0 {
-			return ""
-		}
-		text = text[:at]
-		return value
-	}
-	lastField("Process Group PGID: ")
-	lastField("Background PIDs: ")
-	signal := lastField("Signal: ")
-	result.ExitCode = outcome.Code(lastField("Exit Code: "))
-	if (result.ExitCode != nil && *result.ExitCode != 0) || !slices.Contains([]string{"", "0", "(none)"}, signal) {
-		result.Outcome = session.Failed
-	}
-
-	text = strings.TrimSuffix(strings.TrimSuffix(text, "\nError: (none)"), "\nStderr: (empty)")
-	if _, below, ok := strings.Cut(text, "\nDirectory: "); ok && strings.HasPrefix(text, "Command: ") {
-		_, text, _ = strings.Cut(below, "\n")
-	}
-	text = strings.TrimPrefix(strings.TrimPrefix(text, "Output: "), "Stdout: ")
-	result.Text = strings.TrimPrefix(text, "(empty)")
 }

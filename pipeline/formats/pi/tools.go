@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/vitals/vitals/pipeline/formats/internal/hosts"
 	"github.com/vitals/vitals/pipeline/formats/internal/outcome"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -43,7 +44,7 @@ func (t *transcript) addResult(m *message) {
 	status, process := m.Details.Status, string(m.Details.SessionID)
 	failed := m.IsError || status == "error" || status == "failed" || (result.ExitCode != nil && *result.ExitCode != 0)
 	switch {
-	case failed && isStopped(lastLine):
+	case failed && hosts.IsPiStop(text):
 		result.Outcome = session.Interrupted
 	case failed && text == "Blocked by user": // from pi's own example of a permission gate
 		result.Outcome = session.Rejected
@@ -58,9 +59,4 @@ func (t *transcript) addResult(m *message) {
 		t.processes[process] = m.ToolCallID
 	}
 	t.Add(result)
-}
-
-func isStopped(lastLine string) bool {
-	return strings.HasSuffix(lastLine, "Command aborted") || strings.HasSuffix(lastLine, "Operation aborted") ||
-		lastLine == "Skipped due to queued user message."
 }

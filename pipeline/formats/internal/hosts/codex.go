@@ -1,4 +1,4 @@
-package codex
+package hosts
 
 import (
 	"regexp"
@@ -23,10 +23,16 @@ var (
 	aborted     = regexp.MustCompile(`^(?:aborted$|(?:Wall time.{0,30}\n)?aborted by user)`)
 )
 
-// readOutput takes the wrapping off a tool's output, since its times and chunk
+// IsCodexNotice reports whether Codex itself wrote a user message.
+func IsCodexNotice(text string) bool {
+	return chat.HasAnyPrefix(text, "<environment_context>", "<user_instructions>", "# AGENTS.md instructions", "<turn_aborted>", "<skill>",
+		"<user_action>", "<recommended_plugins>", "<user_shell_command>", "<subagent_notification>")
+}
+
+// CodexOutput takes the wrapping off a tool's output, since its times and chunk
 // ids would make equal results differ. It also returns the id of a process that
 // is still running.
-func readOutput(output string) (result session.Event, process string) {
+func CodexOutput(output string) (result session.Event, process string) {
 	result = session.Event{Kind: session.ToolResult, Text: output, Outcome: session.OK}
 	if strings.HasPrefix(output, "{") {
 		unwrapJSON(&result)
