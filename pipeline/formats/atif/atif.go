@@ -29,6 +29,7 @@ type trajectory struct {
 		Name  string `json:"name"`
 		Model string `json:"model_name"`
 		Extra struct {
+			Dirs     []string     `json:"cwds"`
 			ParentID logfile.Text `json:"parent_session_id"`
 			Dir      logfile.Text `json:"cwd"`
 		} `json:"extra"`
@@ -54,8 +55,12 @@ func read(log *logfile.Log) error {
 
 // emit hands on the trajectory's session, and then those of its subagents.
 func (t *trajectory) emit(log *logfile.Log, parent *session.Session) error {
-	r := run{Builder: timeline.New(cmp.Or(t.Agent.Name, name)), unknown: log.Unknown}
+	r := run{Builder: timeline.New(cmp.Or(t.Agent.Name, name)), unknown: log.Unknown, calls: map[string]session.Event{}, processes: map[string]string{}}
+	r.Partial = hasOwnLog(r.Agent)
 	r.ID, r.ParentID, r.Dir = string(cmp.Or(t.SessionID, t.TrajectoryID)), string(t.Agent.Extra.ParentID), string(t.Agent.Extra.Dir)
+	if r.Dir == "" && len(t.Agent.Extra.Dirs) > 0 {
+		r.Dir = t.Agent.Extra.Dirs[0]
+	}
 	if parent != nil {
 		r.Agent, r.ParentID = parent.Agent, parent.ID
 	} else if r.ParentID != "" {
@@ -72,9 +77,9 @@ func (t *trajectory) emit(log *logfile.Log, parent *session.Session) error {
 	}
 	r.Model = cmp.Or(r.Model, t.Agent.Model)
 	if len(t.Subagents) == 0 && !r.hasCopies { // else the totals have other sessions in them
-		total := metrics(t.Total)
+		total := metrics{Prompt: t.Total.Prompt, Completion: t.Total.Completion, Cached: t.Total.Cached, CostUSD: t.Total.CostUSD}
 		r.Tokens = cmp.Or(r.Tokens, total.tokens())
-		if r.Tokens == total.tokens() {
+		if r.Tokens.Output == total.Completion && r.Tokens.CacheRead == total.Cached {
 			r.CostUSD = cmp.Or(r.CostUSD, total.CostUSD)
 		}
 	}

@@ -36,6 +36,9 @@ func TestWritersMarksBeatTheShape(t *testing.T) {
 		`"content":"Error: x"`:                                 "tool_result failed: Error: x",
 		`"content":"no","extra":{"tool_result_is_error":true}`: "tool_result failed: no",
 		`"content":"no","extra":{"exit_code":2}`:               "tool_result failed 2: no",
+		`"content":"no","extra":{"success":false}`:             "tool_result failed: no",
+		`"content":"no","extra":{"error":"no"}`:                "tool_result failed: no",
+		`"content":"no","extra":{"status":"error"}`:            "tool_result failed: no",
 		`"content":"Error: x","extra":{"exit_code":0}`:         "tool_result ok 0: Error: x",
 	} {
 		step := `{"source":"agent","tool_calls":[{"function_name":"f"}],"observation":{"results":[{` + result + "}]}}"

@@ -1,7 +1,6 @@
 package atif
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -26,7 +25,12 @@ type step struct {
 	Extra   struct {
 		verdict
 
-		IsSidechain bool `json:"is_sidechain"`
+		Calls map[string]struct {
+			Codex codexMetadata `json:"metadata"`
+		} `json:"tool_call_details"`
+		IsSidechain bool         `json:"is_sidechain"`
+		StopReason  logfile.Text `json:"stop_reason"`
+		PiType      logfile.Text `json:"pi_event_type"`
 		Context     struct {
 			Type string `json:"type"`
 		} `json:"context_management"`
@@ -39,28 +43,25 @@ type call struct {
 	Arguments jsontext.Value `json:"arguments"`
 }
 
-type result struct {
-	CallID  logfile.Text `json:"source_call_id"`
-	Content chat.Content `json:"content"`
-	Extra   verdict      `json:"extra"`
-}
-
-// A verdict has what some writers add: the format has no mark for a failure.
-type verdict struct {
-	IsError       *bool `json:"is_error"`
-	ResultIsError *bool `json:"tool_result_is_error"`
-	ExitCode      *int  `json:"exit_code"`
-}
-
 type metrics struct {
 	Prompt     int64    `json:"prompt_tokens"` // with the cached ones
 	Completion int64    `json:"completion_tokens"`
 	Cached     int64    `json:"cached_tokens"`
 	CostUSD    *float64 `json:"cost_usd"`
+	Extra      struct {
+		CacheCreation int64 `json:"cache_creation_input_tokens"`
+		CacheWrite    int64 `json:"cache_write_tokens"`
+	} `json:"extra"`
 }
 
 func (m metrics) tokens() session.Tokens {
-	return session.Tokens{Input: max(m.Prompt-m.Cached, 0), Output: m.Completion, CacheRead: m.Cached}
+	t := session.Tokens{
+		Input: max(m.Prompt-m.Cached, 0), Output: m.Completion, CacheRead: m.Cached, CacheWrite: max(m.Extra.CacheCreation, m.Extra.CacheWrite, 0),
+	}
+	if t.CacheWrite <= t.Input { // some writers leave them out of the prompt
+		t.Input -= t.CacheWrite
+	}
+	return t
 }
 
 // A run is a session that is being read.
@@ -69,6 +70,8 @@ type run struct {
 
 	unknown          func(typeName string)
 	asked, hasCopies bool
+	calls            map[string]session.Event // by id
+	processes        map[string]string        // the call that started each running process
 }
 
 func (r *run) add(s *step) {
@@ -102,13 +105,17 @@ func (r *run) addSystem(s *step) {
 
 // addPrompt tells a person from a harness, which writes user steps too.
 func (r *run) addPrompt(s *step) {
-	prompt := session.Event{Kind: session.Injected, Text: s.Message.Text(), Attachments: s.Message.Attachments()}
+	prompt := session.Event{Kind: session.Injected, Text: promptOf(s), Attachments: s.Message.Attachments()}
+	if notice, ok := r.agentsNotice(prompt.Text); ok {
+		r.Add(notice)
+		return
+	}
 	switch {
 	case r.ParentID != "":
 		prompt.Purpose = session.Task
 	case r.asked && r.Events[len(r.Events)-1].Kind == session.Compaction:
 		prompt.Purpose = session.Summary
-	case s.Extra.IsSidechain, r.asked && strings.HasPrefix(r.Agent, "terminus"): // Terminus takes one task, and no replies
+	case s.Extra.IsSidechain, r.asked && r.isTerminus(): // Terminus takes one task, and no replies
 	default:
 		prompt.Kind = session.Human
 	}
@@ -117,11 +124,27 @@ func (r *run) addPrompt(s *step) {
 }
 
 func (r *run) addAnswer(s *step) {
-	if text := s.Message.Text(); strings.TrimSpace(text) != "" || len(s.Calls)+len(s.Observed.Results) == 0 {
-		r.Add(session.Event{Kind: session.Assistant, Text: text, Attachments: s.Message.Attachments()})
+	answer := session.Event{Kind: session.Assistant, Text: s.Message.Text(), Attachments: s.Message.Attachments()}
+	reason := s.Extra.StopReason
+	answer.Truncated = reason == "length" || reason == "max_tokens"
+	switch {
+	case s.Extra.PiType == "compaction":
+		r.Add(session.Event{Kind: session.Compaction})
+		fallthrough
+	case s.Extra.PiType == "branch_summary":
+		r.Add(session.Event{Kind: session.Injected, Purpose: session.Summary, Text: answer.Text})
+	case isFiller(answer.Text, s.Calls):
+	case strings.TrimSpace(answer.Text) != "", len(s.Calls)+len(s.Observed.Results) == 0 && reason != "aborted" && reason != "error":
+		r.Add(answer)
 	}
 	for _, c := range s.Calls {
-		r.Add(timeline.Call(string(c.ID), c.Tool, c.Arguments))
+		r.addCall(timeline.Call(string(c.ID), c.Tool, c.Arguments))
+	}
+	switch reason {
+	case "aborted":
+		r.Add(session.Event{Kind: session.Interrupt})
+	case "error":
+		r.Add(session.Event{Kind: session.ProviderError})
 	}
 	if s.IsCopy {
 		return
@@ -131,36 +154,12 @@ func (r *run) addAnswer(s *step) {
 	r.AddCost(s.Metrics.CostUSD)
 }
 
-func (r *run) addResults(s *step) {
-	results := s.Observed.Results
-	if len(results) == 1 && strings.HasPrefix(r.Agent, "terminus") {
-		if parts := splitScreen(s.Calls, results[0].Content.Text()); parts != nil {
-			results = parts
+func (r *run) addCall(call session.Event) {
+	for _, arg := range call.Args {
+		if arg.Name == "session_id" {
+			call.Resumes = r.processes[arg.Value]
 		}
 	}
-	for i, found := range results {
-		// Where a batch of calls is answered once, that is the last call's result.
-		if place := len(s.Calls) - len(results) + i; found.CallID == "" && place >= 0 {
-			found.CallID = s.Calls[place].ID
-		}
-		if len(results) == 1 {
-			found.Extra = cmp.Or(found.Extra, s.Extra.verdict)
-		}
-		if found.CallID != "" || len(s.Calls) > 0 {
-			r.Add(found.event())
-		} else if text := found.Content.Text(); text != "" { // the command was in the message, or there was none
-			r.Add(session.Event{Kind: session.Injected, Text: text})
-		}
-	}
-}
-
-func (found *result) event() session.Event {
-	failed := cmp.Or(found.Extra.IsError, found.Extra.ResultIsError)
-	e := chat.Result(string(found.CallID), found.Content, failed)
-	if code := found.Extra.ExitCode; code != nil {
-		if e.ExitCode, e.Outcome = code, session.OK; *code != 0 || failed != nil && *failed {
-			e.Outcome = session.Failed
-		}
-	}
-	return e
+	r.calls[call.CallID] = call
+	r.Add(call)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
+	"github.com/vitals/vitals/pipeline/formats/internal/hosts"
 	"github.com/vitals/vitals/pipeline/formats/internal/timeline"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -80,7 +81,7 @@ func (t *thread) addPrompt(d *data, toSubagent bool) {
 	switch source := string(d.Source); {
 	case strings.TrimSpace(prompt.Text) == "" && len(prompt.Attachments) == 0:
 		return
-	case d.IsContinuation, chat.HasAnyPrefix(prompt.Text, "<skill-context", "<system_notification>"):
+	case d.IsContinuation, hosts.IsCopilotNotice(prompt.Text):
 	case chat.HasAnyPrefix(source, "agent-", "schedule", "command"), toSubagent && source == "":
 		prompt.Purpose, t.task = session.Task, ""
 	case source == "" || source == "user":
