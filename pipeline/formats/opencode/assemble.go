@@ -23,7 +23,7 @@ type assembly struct {
 
 func (r *record) assemble(unknown func(string)) *session.Session {
 	a := &assembly{Builder: timeline.New(name), unknown: unknown}
-	a.ID, a.ParentID, a.Dir, a.Started, a.BadLines = r.ID, r.ParentID, r.Dir, r.Time.Created.At, r.damaged
+	a.ID, a.ParentID, a.Dir, a.Started, a.BadLines = r.ID, r.ParentID, cmp.Or(r.Dir, r.Location.Dir), r.Time.Created.At, r.damaged
 	if !chat.HasAnyPrefix(r.Title, "New session - 20", "Child session - 20") { // not named yet
 		a.Title = r.Title
 	}
@@ -34,15 +34,18 @@ func (r *record) assemble(unknown func(string)) *session.Session {
 	for i := range r.messages {
 		m, first := &r.messages[i], len(a.Events)
 		inherited := isFork && isOlder(*m)
-		switch m.Info.Role {
-		case "user":
+		switch {
+		case m.Type != "":
+			a.addEntry(&m.entry)
+		case m.Info.Role == "user":
 			a.addPrompt(m)
-		case "assistant":
-			if a.addAnswer(m); !inherited {
-				a.count(m)
-			}
+		case m.Info.Role == "assistant":
+			a.addAnswer(m)
 		default:
 			unknown("message/" + m.Info.Role)
+		}
+		if !inherited {
+			a.count(m)
 		}
 		for j := first; j < len(a.Events); j++ {
 			e := &a.Events[j]

@@ -1,7 +1,8 @@
 // Package opencode reads OpenCode's sessions: its database, the files of
-// versions before 1.2, and the output of "opencode export".
+// versions before 1.2, and its exports.
 //
-// All three hold the same records, so a session is the same from each.
+// All three hold the same records, so a session is the same from each. Version 2
+// has other records than version 1.
 package opencode
 
 import (
@@ -16,7 +17,7 @@ import (
 const name = "opencode"
 
 // Format is the entry for the registry of formats.
-var Format = logfile.Format{Name: name, Recognise: recognise, Read: read, ReadDatabase: database.Read, Places: places}
+var Format = logfile.Format{Name: name, Recognise: recognise, Read: read, ReadDatabase: readDatabase, Places: places}
 
 // recognise also claims the files of single messages and parts. They are read
 // with their session's file, and are no chat of their own.

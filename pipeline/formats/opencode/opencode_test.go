@@ -172,5 +172,5 @@ func TestPlaces(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	logtest.Fuzz(f, Format, []string{export(ownFields, conversation...)}, []string{`{"version":"1",` + ownFields + "}"})
+	logtest.Fuzz(f, Format, []string{export(ownFields, conversation...)}, []string{exportOf(1000, entries...)}, []string{`{"version":"1",` + ownFields + "}"})
 }

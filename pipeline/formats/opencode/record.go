@@ -24,18 +24,27 @@ type header struct {
 	Dir      string `json:"directory"`
 	Title    string `json:"title"`
 	Time     times  `json:"time"`
+	Location struct {
+		Dir string `json:"directory"`
+	} `json:"location"` // in version 2
 }
 
 type times struct {
-	Created logfile.Time `json:"created"`
-	Start   logfile.Time `json:"start"`
-	End     logfile.Time `json:"end"`
+	Created   logfile.Time `json:"created"`
+	Start     logfile.Time `json:"start"`
+	End       logfile.Time `json:"end"`
+	Completed logfile.Time `json:"completed"`
 }
 
 type messages []message
 
 func (m *messages) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
-	*m, err = logfile.Objects(d, func(m *message) bool { return m.Info.Role != "" })
+	*m, err = logfile.Objects(d, func(m *message) bool {
+		if m.Type != "" {
+			m.Info = m.info()
+		}
+		return m.Info.Role != ""
+	})
 	return err
 }
 
@@ -50,7 +59,10 @@ func (m messages) sort() {
 	}
 }
 
+// A message has an Info and Parts in version 1, and is an entry in version 2.
 type message struct {
+	entry
+
 	Info  info  `json:"info"`
 	Parts parts `json:"parts"`
 }
