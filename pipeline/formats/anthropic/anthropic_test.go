@@ -95,3 +95,18 @@ func TestProvidersToolsComeInTheirOrderAndRemindersAreNoTurns(t *testing.T) {
 	logtest.Events(t, s, "injected: <system-reminder>Todo</system-reminder>", "assistant: Searching", "tool_call web_search:",
 		`tool_result failed: {"type":"web_search_tool_result_error"}`, "assistant truncated: I could")
 }
+
+func TestRequestsWithoutResponsesAreOneSession(t *testing.T) {
+	t.Parallel()
+	sessions := logtest.Sessions(t, anthropic.Format, "", request(ask("Hi")), request(ask("Other")), request(ask("Hi"), call, result))
+	logtest.Equal(t, len(sessions), 2)
+	logtest.Events(t, sessions[1], "injected system_prompt: Be brief", "human: Hi", "tool_call find: q=x", "tool_result failed: none")
+}
+
+func TestPersonsRefusalIsNoFailure(t *testing.T) {
+	t.Parallel()
+	for _, refusal := range []string{"The user declined this call.", "The user doesn't want to proceed with this tool use."} {
+		s := logtest.Session(t, anthropic.Format, call, strings.Replace(result, "none", refusal, 1), ask("[Request interrupted by user]"))
+		logtest.Equal(t, s.Counts(), session.Counts{ToolCalls: 1, RejectedToolCalls: 1, Interrupts: 1})
+	}
+}

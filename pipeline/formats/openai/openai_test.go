@@ -90,3 +90,18 @@ func TestUsageIsReadUnderEachAPIsNames(t *testing.T) {
 		logtest.Equal(t, read(t, reply, reply).Tokens, session.Tokens{Input: 40, Output: 14, CacheRead: 160})
 	}
 }
+
+func TestMessagesThatNameTheirSessionsStayApart(t *testing.T) {
+	t.Parallel()
+	for _, key := range []string{"session_id", "conversation_id"} {
+		of := func(id, message string) string { return `{"` + key + `":"` + id + `",` + message[1:] }
+		messages := []string{question, of("a", answer), of("b", question), answer, of("a", question)}
+		for _, log := range []string{strings.Join(messages, "\n"), "[" + strings.Join(messages, ",") + "]"} {
+			sessions := logtest.Sessions(t, openai.Format, "", log)
+			logtest.Equal(t, len(sessions), 2)
+			logtest.Equal(t, sessions[0].ID+sessions[1].ID, "ab")
+			logtest.Events(t, sessions[0], "human: Hi", "assistant: Hello", "human: Hi")
+			logtest.Events(t, sessions[1], "human: Hi", "assistant: Hello")
+		}
+	}
+}

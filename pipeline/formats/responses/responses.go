@@ -25,7 +25,8 @@ func isOwn(shape logfile.Shape) bool {
 	case strings.HasSuffix(kind, "_call_output"):
 		return shape.Has("call_id", "output")
 	}
-	return shape.Field("object").Text() == "response" && shape.Has("output") || chat.IsRole(shape.Field("input").First().Field("role").Text())
+	return shape.Field("object").Text() == "response" && shape.Has("output") || chat.IsRole(shape.Field("input").First().Field("role").Text()) ||
+		shape.Has("input") && slices.ContainsFunc(shape.Field("output").Leading(), isOwn)
 }
 
 func isOwnPart(part logfile.Shape) bool {

@@ -20,6 +20,10 @@ func TestEachToolIsACallWithItsOutcome(t *testing.T) {
 			"tool_call sql: SELECT 1", "tool_result ok: 1"},
 		`{"type":"function_call","call_id":"c","name":"pay","arguments":"{}"},{"type":"function_call_output","call_id":"c","output":"Tool execution was not approved."}`: {
 			"tool_call pay:", "tool_result rejected: Tool execution was not approved."},
+		`{"type":"function_call","callId":"c","name":"pay"},{"type":"function_call_result","callId":"c","output":{"type":"text","text":"Error: no"}}`: {
+			"tool_call pay:", "tool_result failed: Error: no"},
+		`{"type":"local_shell_call","call_id":"c"},{"type":"local_shell_call_output","id":"c","output":"{\"output\":\"no\",\"metadata\":{\"exit_code\":2}}"}`: {
+			"tool_call local_shell:", `tool_result failed 2: {"output":"no","metadata":{"exit_code":2}}`},
 		`{"type":"shell_call","call_id":"c","action":{"commands":["a","b"]}},{"type":"shell_call_output","call_id":"c","output":[{"stderr":"slow","outcome":{"type":"timeout"}}]}`: {
 			"tool_call shell: command=a\nb", "tool_result failed: slow"},
 		`{"type":"apply_patch_call","call_id":"c","operation":{"path":"a.go"}},{"type":"apply_patch_call_output","call_id":"c","status":"failed","output":"no match"}`: {
@@ -52,4 +56,15 @@ func TestResponsesAreJoinedByTheirIDs(t *testing.T) {
 	logtest.Events(t, sessions[0], "injected system_prompt: Be brief", "provider_error: Server error")
 	logtest.Events(t, sessions[1], "injected system_prompt: Be brief", "human: Hi", "assistant: Done", "assistant truncated:")
 	logtest.Equal(t, sessions[1].Tokens, session.Tokens{Input: 5, Output: 2, CacheRead: 4})
+}
+
+func TestEveryContainerHoldsTheSameSession(t *testing.T) {
+	t.Parallel()
+	for _, log := range []string{
+		`{"input":"Hi","output":[` + answer + "]}",
+		`{"request":{"input":"Hi"},"response":{"object":"response","output":[` + answer + "]}}",
+		`{"type":"conversation","items":[{"role":"user","content":"Hi"},` + answer + "]}",
+	} {
+		logtest.Events(t, logtest.Session(t, responses.Format, log), "human: Hi", "assistant: Done")
+	}
 }

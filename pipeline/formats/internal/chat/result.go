@@ -13,6 +13,7 @@ func Result(callID string, body Content, failed *bool) session.Event {
 	e.Attachments = body.Attachments()
 	switch {
 	case failed == nil:
+	case *failed && e.Outcome == session.Rejected: // a harness flags that too
 	case *failed:
 		e.Outcome = session.Failed
 	case e.ExitCode == nil:

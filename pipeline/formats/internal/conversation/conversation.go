@@ -5,7 +5,8 @@
 // a plain question could be any of the three.
 //
 // A record is a message, a conversation, a request with its response, or a list
-// of those. The messages that stand on lines of their own are one session.
+// of those. The messages that stand on lines of their own are one session,
+// unless they name several.
 package conversation
 
 import (
@@ -77,19 +78,19 @@ func (r *reader) emit(d *draft) error {
 }
 
 func (r *reader) read() error {
-	loose := r.begin()
+	var lines loose
 	for rec := range logfile.Rows[record](r.log) {
-		list := loose
+		list := &lines
 		if rec.isList {
-			list = r.begin()
+			list = new(loose)
 		}
 		for i := range rec.entries {
 			if err := r.add(&rec.entries[i], list); err != nil {
 				return err
 			}
 		}
-		if rec.isList && len(list.Events) > 0 {
-			if err := cmp.Or(r.release(), r.emit(list)); err != nil {
+		if rec.isList && list.current != nil {
+			if err := cmp.Or(r.release(), r.emitAll(list.drafts)); err != nil {
 				return err
 			}
 		}
@@ -102,27 +103,36 @@ func (r *reader) read() error {
 			return err
 		}
 	}
-	return r.emit(loose)
+	return r.emitAll(lines.drafts)
+}
+
+func (r *reader) emitAll(drafts []*draft) error {
+	for _, d := range drafts {
+		if err := r.emit(d); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // add takes an entry. list has the messages that stand beside it.
-func (r *reader) add(e *entry, list *draft) error {
+func (r *reader) add(e *entry, list *loose) error {
 	if r.waiting != nil && e.isResponse() {
 		request := r.waiting
 		r.waiting = nil
 		return r.exchange(request, &e.body)
 	}
-	if e.Request != nil && e.Request.unwrapped().isRequest() {
+	if e.Request != nil && (e.Request.unwrapped().isRequest() || e.Request.unwrapped().Input.Kind() == '"') {
 		request := r.conversation(e.Request.unwrapped())
 		e.describe(request)
 		request.Started = cmp.Or(request.Started, e.Request.time())
 		return cmp.Or(r.release(), r.exchange(request, e.Response.unwrapped()))
 	}
 	if !e.isRequest() {
-		if e.Object == "response" && len(list.Events) == 0 {
+		if e.Object == "response" && list.isEmpty() {
 			return r.exchange(r.conversation(&e.body), &e.body)
 		}
-		list.addReply(&e.body)
+		list.draftOf(e.sessionID(), r.begin).addReply(&e.body)
 		return nil
 	}
 
@@ -141,11 +151,20 @@ func (r *reader) add(e *entry, list *draft) error {
 	}
 }
 
-// release emits the conversation that no response has followed.
+// release deals with the conversation that no response has followed.
 func (r *reader) release() error {
 	d := r.waiting
 	r.waiting = nil
+	if d != nil && d.isBareRequest() {
+		return r.exchange(d, &body{})
+	}
 	return r.emit(d)
+}
+
+// isBareRequest tells a request, which a later one can go on from, from the
+// record of a whole conversation.
+func (d *draft) isBareRequest() bool {
+	return d.model != "" && d.ID == "" && d.Tokens == session.Tokens{} && len(d.Events) > 0 && !isAnswer(d.Events[len(d.Events)-1])
 }
 
 func (r *reader) exchange(request *draft, response *body) error {

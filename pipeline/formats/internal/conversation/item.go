@@ -14,11 +14,12 @@ import (
 
 // An item is what the Responses API puts between the messages.
 type item struct {
-	Type   logfile.Text `json:"type"`
-	ID     logfile.Text `json:"id"`
-	CallID logfile.Text `json:"call_id"`
-	Name   logfile.Text `json:"name"`
-	Status logfile.Text `json:"status"`
+	Type     logfile.Text `json:"type"`
+	ID       logfile.Text `json:"id"`
+	CallID   logfile.Text `json:"call_id"`
+	JSCallID logfile.Text `json:"callId"` // the Agents SDK for JavaScript
+	Name     logfile.Text `json:"name"`
+	Status   logfile.Text `json:"status"`
 
 	// Each tool has its own names for its input and its output.
 	Arguments jsontext.Value `json:"arguments"`
@@ -48,11 +49,11 @@ func (d *draft) addItem(it *item) {
 	case "function_call", "custom_tool_call", "local_shell_call", "shell_call", "apply_patch_call", "computer_call", "tool_search_call",
 		"mcp_approval_request": // the mcp_call that follows an approval is its result
 		d.addCall(it)
-	case "function_call_output", "custom_tool_call_output", "local_shell_call_output", "apply_patch_call_output", "computer_call_output", "tool_search_output":
+	case "function_call_output", "function_call_result", "custom_tool_call_output", "local_shell_call_output", "apply_patch_call_output", "computer_call_output", "tool_search_output":
 		d.Add(it.result())
 	case "shell_call_output":
 		d.Add(it.shellResult())
-	case "web_search_call", "file_search_call", "code_interpreter_call", "image_generation_call", "mcp_call": // the provider ran it
+	case "web_search_call", "file_search_call", "code_interpreter_call", "image_generation_call", "mcp_call", "hosted_tool_call": // the provider ran it
 		if it.ApprovalID == "" {
 			d.addCall(it)
 		}
@@ -69,7 +70,7 @@ func (d *draft) addItem(it *item) {
 	}
 }
 
-func (it *item) callID() string { return string(cmp.Or(it.CallID, it.ApprovalID, it.ID)) }
+func (it *item) callID() string { return string(cmp.Or(it.CallID, it.JSCallID, it.ApprovalID, it.ID)) }
 
 func (d *draft) addCall(it *item) {
 	var input jsontext.Value

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
+	"github.com/vitals/vitals/pipeline/formats/internal/hosts"
 	"github.com/vitals/vitals/pipeline/formats/internal/timeline"
 	"github.com/vitals/vitals/scoring/session"
 )
@@ -47,13 +48,18 @@ func textOf(body chat.Content) string {
 }
 
 // addPrompt reads a user message, which is where Anthropic's results come too.
+// A proxy's log has Claude Code's marks.
 func (d *draft) addPrompt(body chat.Content) {
 	body = slices.DeleteFunc(body, func(block chat.Block) bool {
-		switch text := strings.TrimSpace(string(block.Text)); {
+		switch notice, isNotice := hosts.ClaudeNotice(string(block.Text)); {
 		case block.Type == "tool_result":
-			d.Add(chat.Result(block.ToolUseID, block.Content, block.IsError))
-		case strings.HasPrefix(text, "<system-reminder>") && strings.HasSuffix(text, "</system-reminder>"):
-			d.Add(session.Event{Kind: session.Injected, Text: text})
+			result := chat.Result(block.ToolUseID, block.Content, block.IsError)
+			if result.Outcome == session.Failed {
+				result.Outcome = hosts.ClaudeOutcome(result.Text)
+			}
+			d.Add(result)
+		case isNotice:
+			d.Add(notice)
 		default:
 			return false
 		}

@@ -64,15 +64,16 @@ func (e *envelope) unwrapped() *body {
 type body struct {
 	message
 
-	SessionID    logfile.Text `json:"session_id"`
-	Agent        logfile.Text `json:"agent"`
-	Title        logfile.Text `json:"title"`
-	Dir          logfile.Text `json:"cwd"`
-	System       blocks       `json:"system"`
-	Instructions logfile.Text `json:"instructions"`
-	Messages     messages     `json:"messages"`
-	Items        messages     `json:"items"`
-	Follows      logfile.Text `json:"previous_response_id"`
+	SessionID      logfile.Text `json:"session_id"`
+	ConversationID logfile.Text `json:"conversation_id"`
+	Agent          logfile.Text `json:"agent"`
+	Title          logfile.Text `json:"title"`
+	Dir            logfile.Text `json:"cwd"`
+	System         blocks       `json:"system"`
+	Instructions   logfile.Text `json:"instructions"`
+	Messages       messages     `json:"messages"`
+	Items          messages     `json:"items"`
+	Follows        logfile.Text `json:"previous_response_id"`
 
 	Object  logfile.Text `json:"object"`
 	Choices logfile.List[struct {
@@ -84,14 +85,16 @@ type body struct {
 	} `json:"incomplete_details"`
 }
 
+func (b *body) sessionID() logfile.Text { return cmp.Or(b.SessionID, b.ConversationID) }
+
 func (b *body) isRequest() bool {
 	switch {
-	case slices.ContainsFunc(b.Messages, func(m message) bool { return chat.IsRole(m.Role) || isItem(m.Type) }):
+	case b.Messages.areKnown(), b.Items.areKnown():
 		return true
 	case b.isTyped():
 		return false
 	}
-	return len(b.Items) > 0 || b.Input.Kind() == '[' || b.Input.Kind() == '"' && b.Model != ""
+	return len(b.Items) > 0 || b.Input.Kind() == '[' || b.Input.Kind() == '"' && (b.Model != "" || b.hasOutput())
 }
 
 func (b *body) isResponse() bool {
@@ -126,7 +129,7 @@ func (b *body) history() messages {
 
 // describe gives the draft what the body says of the whole session.
 func (b *body) describe(d *draft) {
-	d.ID, d.Agent = cmp.Or(string(b.ID), string(b.SessionID), d.ID), cmp.Or(string(b.Agent), d.Agent)
+	d.ID, d.Agent = cmp.Or(string(b.ID), string(b.sessionID()), d.ID), cmp.Or(string(b.Agent), d.Agent)
 	d.Title, d.Dir, d.Started = cmp.Or(string(b.Title), d.Title), cmp.Or(string(b.Dir), d.Dir), cmp.Or(b.time(), d.Started)
 	d.model, d.follows = cmp.Or(string(b.Model), d.model), cmp.Or(string(b.Follows), d.follows)
 }
@@ -136,6 +139,10 @@ type messages []message
 func (m *messages) UnmarshalJSONFrom(d *jsontext.Decoder) (err error) {
 	*m, err = logfile.Objects(d, (*message).isTyped)
 	return err
+}
+
+func (m messages) areKnown() bool {
+	return slices.ContainsFunc(m, func(m message) bool { return chat.IsRole(m.Role) || isItem(m.Type) })
 }
 
 type message struct {

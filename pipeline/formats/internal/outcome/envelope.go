@@ -72,6 +72,13 @@ func (e *envelope) take(spelling string, value jsontext.Value) {
 	case "error", "errors", "exception", "errormessage":
 		e.hasError = e.hasError || isErrorValue(value)
 		e.takeStream(value)
+	case "metadata": // where the Responses API's shell tool has the code
+		e.otherFields++
+		logfile.EachField(value, func(name string, value jsontext.Value) {
+			if name == "exit_code" && e.exitCode == nil {
+				e.exitCode = Code(string(value))
+			}
+		})
 	case "jsonrpc": // says nothing of this result
 	case "requestid", "traceid", "toolcallid": // of the call, so no sign of a record
 		e.otherFields++
