@@ -28,6 +28,7 @@ func TestEverySpellingOfACallIsTheSame(t *testing.T) {
 	for _, turns := range [][]string{
 		{"function_call", call, "observation", "Error: no"},
 		{"gpt", "<think>Hm</think>\n<tool_call>\n" + call + "\n</tool_call>", "tool", `<tool_response>{"tool_call_id":"c","name":"find","content":"Error: no"}</tool_response>`},
+		{"gpt", "Action: find\nAction Input: {\n\"q\": \"x\"}", "function", "Error: no"},
 		{"gpt", "<tool_call>" + call, "human", "<tool_response>\nError: no\n</tool_response>"},
 		{"gpt", `<functioncall> {"name": "find", "arguments": '{"q": "x"}'} <|endoftext|>`, "human", "FUNCTION RESPONSE: Error: no"},
 		{"gpt", "<function=find>\n<parameter=q>x</parameter>\n</function>", "human", "EXECUTION RESULT of [find]:\nError: no"},
@@ -42,6 +43,13 @@ func TestCallsMadeTogetherShareOneList(t *testing.T) {
 	s := read(t, "function_call", "["+call+","+call+"]", "observation", `[{"name":"Ann","age":9},"Error: no"]`)
 	logtest.Events(t, s, "human: Hi", "tool_call find: q=x", "tool_call find: q=x", `tool_result ok: {"name":"Ann","age":9}`, "tool_result failed: Error: no")
 	logtest.Equal(t, logtest.Answered(t, s), []int{0, 1})
+}
+
+func TestListOfCallsIsReadAndARemarkIsNot(t *testing.T) {
+	t.Parallel()
+	s := read(t, "gpt", `[Find Shop(q="a), b", near=[1, 2]), stop()]`, "tool", `["one", "Error: no"]`, "gpt", "[see: the manual (page 2)]")
+	logtest.Events(t, s, "human: Hi", `tool_call Find Shop: q="a), b", near=[1, 2]`, "tool_call stop:",
+		"tool_result ok: one", "tool_result failed: Error: no", "assistant: [see: the manual (page 2)]")
 }
 
 func TestBrokenCallKeepsItsText(t *testing.T) {

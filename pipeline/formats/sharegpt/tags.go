@@ -55,7 +55,7 @@ func cutCalls(answer string) (words string, calls []session.Event) {
 			return words, calls
 		}
 	}
-	return strings.TrimSpace(answer), nil
+	return plainCalls(strings.TrimSpace(answer))
 }
 
 // taggedCall reads name><parameter=key>value</parameter>….
