@@ -13,8 +13,8 @@ import (
 	"github.com/vitals/vitals/scoring/session"
 )
 
-// A block is a part of a message in the GenAI conventions, in OpenAI's or
-// Anthropic's API, or in Bedrock's.
+// A block is a part of a message in the GenAI conventions, or in the API of
+// OpenAI, Anthropic, Bedrock or Gemini.
 type block struct {
 	chat.Block
 
@@ -26,6 +26,10 @@ type block struct {
 
 	ToolUse    *bedrockTool `json:"toolUse"`
 	ToolResult *bedrockTool `json:"toolResult"`
+
+	Thought          bool        `json:"thought"`
+	FunctionCall     *geminiTool `json:"function_call"`
+	FunctionResponse *geminiTool `json:"function_response"`
 }
 
 type bedrockTool struct {
@@ -40,8 +44,8 @@ func (b *block) isKnown() bool {
 	switch b.Type {
 	case "tool_call", "tool_call_response", "server_tool_call", "server_tool_call_response":
 		return true
-	case "": // Bedrock's have no type
-		return b.Text != "" || b.ToolUse != nil || b.ToolResult != nil
+	case "": // Bedrock's and Gemini's have no type
+		return b.Text != "" && !b.Thought || b.ToolUse != nil || b.ToolResult != nil || b.FunctionCall != nil || b.FunctionResponse != nil
 	}
 	return b.IsKnown() || b.isMedia()
 }
@@ -143,6 +147,8 @@ func (b *block) call() (session.Event, bool) {
 		return timeline.Call(b.ID, b.Name, b.Arguments), true
 	case b.Type == "tool_use":
 		return timeline.Call(b.ID, b.Name, b.Input), true
+	case b.FunctionCall != nil:
+		return timeline.Call(string(b.FunctionCall.ID), string(b.FunctionCall.Name), b.FunctionCall.Args), true
 	case b.ToolUse != nil:
 		return timeline.Call(string(b.ToolUse.ID), string(b.ToolUse.Name), b.ToolUse.Input), true
 	}
@@ -154,6 +160,8 @@ func (b *block) result() (session.Event, bool) {
 	switch {
 	case b.Type == "tool_call_response":
 		return toolResult(b.ID, decodeBlocks(cmp.Or(textOf(b.Response), textOf(b.Result))).content(), failed), true
+	case b.FunctionResponse != nil:
+		return toolResult(string(b.FunctionResponse.ID), chat.Plain(textOf(b.FunctionResponse.Response)), false), true
 	case b.Type == "tool_result":
 		return toolResult(b.ToolUseID, b.Content, failed), true
 	case b.ToolResult != nil:

@@ -64,7 +64,9 @@ func kindOf(a attributes) spanKind {
 	case "llm", "chat", "completion", "text_completion", "generate_content":
 		return modelSpan
 	case "tool", "execute_tool":
-		return toolSpan
+		if a["gen_ai.tool.name"] != adkMergedTools {
+			return toolSpan
+		}
 	case "agent", "invoke_agent":
 		return agentSpan
 	case "":

@@ -166,3 +166,9 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestTemposAnswerHoldsTheSameSession(t *testing.T) {
+	t.Parallel()
+	span := call(0, "user: Hi", "assistant: Hello")
+	logtest.Equal(t, logtest.Session(t, Format, `{"trace":`+strings.TrimSpace(script.OTLPLines(span))+"}"), sessionOf(t, span))
+}

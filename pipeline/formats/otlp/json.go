@@ -116,7 +116,7 @@ func (s *jsonSpan) raw() *rawSpan {
 	raw := &rawSpan{
 		trace: decodeID(s.Trace), id: decodeID(s.ID), parent: decodeID(s.Parent), name: string(s.Name),
 		start: number(string(s.Start)), end: number(string(s.End)),
-		failed: s.Status.Code == "2" || s.Status.Code == "STATUS_CODE_ERROR", status: string(s.Status.Message),
+		failed: number(string(s.Status.Code)) == 2 || s.Status.Code == "STATUS_CODE_ERROR", status: string(s.Status.Message),
 		attributes: s.Attributes, incomplete: number(string(s.Dropped)) > 0,
 	}
 	for _, e := range s.Events.items {

@@ -92,7 +92,9 @@ func (l *events) add(m *message) {
 		}
 		*l = append(*l, injected)
 	case "user", "human":
-		if strings.TrimSpace(text) != "" || len(attachments) > 0 {
+		if isADKsAccount(body) {
+			*l = append(*l, session.Event{Kind: session.Injected, Text: text})
+		} else if strings.TrimSpace(text) != "" || len(attachments) > 0 {
 			*l = append(*l, session.Event{Kind: session.Human, Text: text, Attachments: attachments})
 		}
 	case "assistant", "model", "ai":

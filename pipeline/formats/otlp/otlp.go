@@ -7,6 +7,8 @@
 package otlp
 
 import (
+	"cmp"
+
 	"github.com/vitals/vitals/pipeline/formats/internal/logfile"
 )
 
@@ -17,14 +19,21 @@ var Format = logfile.Format{Name: name, Recognise: recognise, Read: read}
 
 func recognise(record logfile.Shape) bool {
 	return record.Field("resourceSpans").IsList() || record.Field("resource_spans").IsList() ||
-		record.Field("batches").First().Has("resource")
+		record.Field("batches").First().Has("resource") || record.Field("trace").Field("resourceSpans").IsList()
+}
+
+// A fileRow is a request, or an answer of Tempo's API with one in it.
+type fileRow struct {
+	jsonRequest
+
+	Trace *jsonRequest `json:"trace"`
 }
 
 // read emits nothing before the end, since any line can add to any session.
 func read(log *logfile.Log) error {
 	var set Set
-	for row := range logfile.Rows[jsonRequest](log) {
-		request := row.request()
+	for row := range logfile.Rows[fileRow](log) {
+		request := cmp.Or(row.Trace, &row.jsonRequest).request()
 		for _, raw := range request.spans {
 			if s, input, output, ok := interpret(raw); ok {
 				set.add(s, input, output)

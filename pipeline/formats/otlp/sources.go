@@ -28,6 +28,9 @@ func inputOf(raw *rawSpan, kind spanKind) events {
 		}
 	}
 	if len(l) == 0 {
+		l = adkInput(a)
+	}
+	if len(l) == 0 {
 		l = plainMessage("user", a, kind, "gen_ai.prompt", "input.value")
 	}
 	return l.withSystemPrompt(decodeBlocks(a["gen_ai.system_instructions"]))
@@ -48,6 +51,9 @@ func outputOf(raw *rawSpan, kind spanKind) events {
 	}
 	if len(l) == 0 {
 		l = decodePayload(a["output.value"]).output()
+	}
+	if len(l) == 0 {
+		l = adkOutput(a)
 	}
 	if len(l) == 0 {
 		l = plainMessage("assistant", a, kind, "gen_ai.completion", "output.value")
