@@ -54,6 +54,18 @@ func TestDocumentAndRowsGiveTheSameSession(t *testing.T) {
 	logtest.Equal(t, logtest.Session(t, Format, document), logtest.Session(t, Format, rows[:6]...))
 }
 
+func TestLaterCallsOfAMessageChangeNoEarlierEvent(t *testing.T) {
+	t.Parallel()
+	call := func(id, seconds string) string {
+		return fmt.Sprintf(`{"id":%[1]q,"name":%[1]q,"status":"success","timestamp":"2026-03-01T09:00:%[2]sZ"}`, id, seconds)
+	}
+	together := call("a", "00.000") + "," + call("b", "00.001")
+	before := logtest.Session(t, Format, opening, answer("m", "", together))
+	after := logtest.Session(t, Format, opening, answer("m", "", together+","+call("c", "02.000")))
+	logtest.Events(t, after, "tool_call a:", "tool_call b:", "tool_result ok:", "tool_result ok:", "tool_call c:", "tool_result ok:")
+	logtest.Equal(t, after.Events[:4], before.Events)
+}
+
 func TestOutcomes(t *testing.T) {
 	t.Parallel()
 	const before, after = "Command: make\nDirectory: (root)\nOutput: ", "\nSignal: 0\nBackground PIDs: (none)\nProcess Group PGID: 7"

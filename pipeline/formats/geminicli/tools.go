@@ -5,17 +5,34 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/hosts"
 	"github.com/vitals/vitals/pipeline/formats/internal/timeline"
 	"github.com/vitals/vitals/scoring/session"
 )
 
-// addCalls adds the calls of a message that are new, then the results that are.
+// Calls that were made together are recorded together, faster than a model answers.
+const maxBatchSpread = 100 * time.Millisecond
+
+// addCalls takes a message's calls batch by batch. Older versions add those of
+// an answer that has no text to the message before it.
 func (c *conversation) addCalls(messageID string, calls []toolCall) {
+	start := 0
+	for i := range calls {
+		calls[i].ID = cmp.Or(calls[i].ID, messageID+"."+strconv.Itoa(i))
+		if first := calls[start].Ended.At; !first.IsZero() && calls[i].Ended.At.Sub(first) > maxBatchSpread {
+			c.addBatch(calls[start:i])
+			start = i
+		}
+	}
+	c.addBatch(calls[start:])
+}
+
+// addBatch adds the calls that are new, then the results that are.
+func (c *conversation) addBatch(calls []toolCall) {
 	for i := range calls {
 		call := &calls[i]
-		call.ID = cmp.Or(call.ID, messageID+"."+strconv.Itoa(i))
 		if _, known := c.calls[call.ID]; !known {
 			c.calls[call.ID] = false
 			c.Add(timeline.Call(call.ID, call.Name, call.Args))
