@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
@@ -37,10 +39,22 @@ func openPostgres(ctx context.Context, at Location) (*Store, error) {
 	engine := &postgres{pool}
 	if err := pool.Ping(ctx); err != nil {
 		pool.Close()
-		return nil, fmt.Errorf("connect to %s: %w; check that it runs, or unset VITALS_DATABASE_URL to use SQLite", engine, innermost(err))
+		return nil, fmt.Errorf("connect to %s: %w; %s, or unset VITALS_DATABASE_URL to use SQLite", engine, innermost(err), adviceOn(err))
 	}
 	db := stdlib.OpenDBFromPool(pool)
 	return &Store{writer: db, reader: db, driver: riverdatabasesql.NewWithPgxListener(db, pool), engine: engine}, nil
+}
+
+// adviceOn says what to do about a failure to connect.
+func adviceOn(err error) string {
+	const noSuchDatabase, loginRefused = "3D000", "28"
+	switch refusal, answered := errors.AsType[*pgconn.PgError](err); {
+	case answered && refusal.Code == noSuchDatabase:
+		return "create it with createdb"
+	case answered && strings.HasPrefix(refusal.Code, loginRefused):
+		return "check the user and the password in the URL"
+	}
+	return "check that it runs"
 }
 
 // innermost drops pgx's account of each address and TLS mode that it tried.

@@ -3,6 +3,7 @@ package store_test
 import (
 	"database/sql"
 	"errors"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,6 +26,24 @@ func TestOpeningToReadCreatesNothing(t *testing.T) {
 			t.Error("the root was created")
 		}
 	})
+}
+
+func TestARefusedConnectionSaysWhatToMend(t *testing.T) {
+	t.Parallel()
+	db := testenv.Postgres(t)
+	for advice, spoil := range map[string]func(*url.URL){
+		"create it":      func(u *url.URL) { u.Path += "_absent" },
+		"check the user": func(u *url.URL) { u.User = url.UserPassword("nobody", "wrong") },
+	} {
+		address, err := url.Parse(db.URL)
+		expect.NoError(t, err)
+		spoil(address)
+		at := locationOf(db)
+		at.URL = address.String()
+		if _, err := store.OpenExisting(t.Context(), at); err == nil || !strings.Contains(err.Error(), advice) {
+			t.Errorf("want %q in %v", advice, err)
+		}
+	}
 }
 
 func TestFirstStartsAtOnceAllSucceed(t *testing.T) {
