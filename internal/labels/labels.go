@@ -47,6 +47,9 @@ type Table struct {
 
 // ReadFile reads the labels at path. Its errors name the file and the line.
 func ReadFile(path string) (*Table, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name the file that has the labels", path)
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

@@ -92,6 +92,12 @@ func TestSpellingsOfAStratumAreOneStratum(t *testing.T) {
 	}
 }
 
+func TestAFolderIsRefusedAsOne(t *testing.T) {
+	if _, err := ReadFile(t.TempDir()); err == nil || !strings.Contains(err.Error(), "name the file") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestDoubtfulTableIsRefusedWithItsFileAndLine(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
