@@ -71,6 +71,8 @@ func TestRecordsAreFoundAndDamageIsNumbered(t *testing.T) {
 		"values that are no records":       {a + "\n12\nnull\n", "a", []int{2, 3}},
 		"several indented values":          {indented + "\ufeff" + indented, "a a", nil},
 		"text between indented values":     {indented + "\nsaved\n" + indented, "a a", []int{5}},
+		"text before an indented value":    {"Exporting\n\n" + indented, "a", []int{1}},
+		"text before lines":                {"Exporting\n" + a + "\n{\n" + b, "a b", []int{1, 3}},
 		"indented with a long second line": {"{\n\"x\":\"" + strings.Repeat("x", bufferBytes) + "\",\n\"note\":\"a\"}", "a", nil},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -32,10 +32,27 @@ type splitter func() (record, error)
 
 func split(t *text) splitter {
 	head, _ := t.Peek(bufferBytes) // an error comes again with the next read
-	if isIndented(bytes.TrimPrefix(head, utf8BOM)) {
+	if isIndented(afterBanner(bytes.TrimPrefix(head, utf8BOM))) {
 		return splitDocuments(t)
 	}
 	return (&lineSplitter{text: t}).next
+}
+
+// afterBanner drops what a program printed before an indented value, and a
+// shell saved with it.
+func afterBanner(head []byte) []byte {
+	const maxLines = 5
+	rest := head
+	for range maxLines {
+		line, after, _ := bytes.Cut(rest, []byte("\n"))
+		if len(bytes.TrimSpace(line)) == 1 && beginsJSON(line) {
+			return rest
+		} else if beginsJSON(line) {
+			break
+		}
+		rest = after
+	}
+	return head
 }
 
 // isIndented reports whether the first JSON value runs over several lines. A
