@@ -4,25 +4,14 @@ import (
 	"strings"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
+	"github.com/vitals/vitals/pipeline/formats/internal/hosts"
 	"github.com/vitals/vitals/scoring/session"
 )
 
-const (
-	summaryOpening = "This session is being continued from"
-	planOpening    = "Implement the following plan:"
-)
+const planOpening = "Implement the following plan:"
 
-var (
-	// Text that begins so is injected, often with no flag on its row.
-	injectedOpenings = []string{
-		"<command-name>", "<command-message>", "<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>",
-		"<task-notification>", "<ci-monitor-event>", "<teammate-message", "<user-prompt-submit-hook>",
-		"Caveat: The messages below", "Operation stopped by hook:", "Stop hook feedback:",
-		"Unknown skill:", "Unknown slash command:", summaryOpening, planOpening,
-	}
-	// These can share a block with a person's words.
-	contextTags = []string{"system-reminder", "ide_opened_file", "ide_selection"}
-)
+// These can share a block with a person's words.
+var contextTags = []string{"system-reminder", "ide_opened_file", "ide_selection"}
 
 // addPrompt splits what a user row says into the host's part and the person's.
 func (t *thread) addPrompt(r *row, content chat.Content) {
@@ -36,7 +25,7 @@ func (t *thread) addPrompt(r *row, content chat.Content) {
 	switch {
 	case text == "" && len(prompt.Attachments) == 0:
 		return
-	case r.IsCompactSummary || strings.HasPrefix(text, summaryOpening):
+	case r.IsCompactSummary || strings.HasPrefix(text, hosts.ClaudeSummary):
 		prompt.Purpose = session.Summary
 	case chat.HasAnyPrefix(text, "<command-name>", "<command-message>"):
 		prompt.Purpose = session.Task
@@ -46,7 +35,7 @@ func (t *thread) addPrompt(r *row, content chat.Content) {
 	case r.IsSidechain && text == "Warmup": // fills the cache; nobody asked for anything
 	case strings.HasPrefix(text, planOpening), r.IsSidechain && opensThread && !r.IsMeta:
 		prompt.Purpose = session.Task
-	case r.IsMeta, chat.HasAnyPrefix(text, injectedOpenings...):
+	case r.IsMeta, hosts.IsClaudesOwn(text):
 	case r.IsSidechain:
 		prompt.Purpose = session.Task
 	case r.Origin.Kind != "" && r.Origin.Kind != "human":

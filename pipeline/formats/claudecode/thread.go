@@ -5,16 +5,14 @@ import (
 	"strings"
 
 	"github.com/vitals/vitals/pipeline/formats/internal/chat"
+	"github.com/vitals/vitals/pipeline/formats/internal/hosts"
 	"github.com/vitals/vitals/pipeline/formats/internal/outcome"
 	"github.com/vitals/vitals/pipeline/formats/internal/timeline"
 	"github.com/vitals/vitals/scoring/session"
 )
 
-const (
-	// Claude Code writes its own notices as answers of this model.
-	syntheticModel = "<synthetic>"
-	interruptMark  = "[Request interrupted by user"
-)
+// Claude Code writes its own notices as answers of this model.
+const syntheticModel = "<synthetic>"
 
 // A thread is the conversation of the main agent or of one subagent.
 type thread struct {
@@ -100,7 +98,7 @@ func (t *thread) addUser(r *row) {
 		switch block := &r.Message.Content[i]; {
 		case block.Type == "tool_result":
 			t.addResult(r, block)
-		case strings.HasPrefix(strings.TrimSpace(block.VisibleText()), interruptMark):
+		case strings.HasPrefix(strings.TrimSpace(block.VisibleText()), hosts.ClaudeInterrupt):
 			t.Add(session.Event{Kind: session.Interrupt, Text: block.VisibleText()})
 		default:
 			prompt = append(prompt, *block)
@@ -115,15 +113,12 @@ func (t *thread) addResult(r *row, block *chat.Block) {
 		Text: block.Content.Text(), Attachments: block.Content.Attachments(),
 	}
 	if block.IsError != nil && *block.IsError {
-		firstLine, rest, _ := strings.Cut(strings.TrimSpace(result.Text), "\n")
-		switch {
-		case chat.HasAnyPrefix(firstLine, "The user doesn't want to proceed", "The user doesn't want to take this action"),
-			r.ToolDenialKind == "user-rejected":
+		text := strings.TrimSpace(result.Text)
+		if result.Outcome = hosts.ClaudeOutcome(text); r.ToolDenialKind == "user-rejected" {
 			result.Outcome = session.Rejected
-		case strings.HasPrefix(firstLine, interruptMark), strings.HasPrefix(rest, interruptMark):
-			result.Outcome = session.Interrupted
-		default:
-			result.Outcome, result.ExitCode = session.Failed, outcome.ExitCode(firstLine)
+		} else if result.Outcome == session.Failed {
+			firstLine, _, _ := strings.Cut(text, "\n")
+			result.ExitCode = outcome.ExitCode(firstLine)
 		}
 	}
 	t.Add(result)
