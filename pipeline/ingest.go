@@ -29,7 +29,8 @@ type ingestBatch struct {
 	sessions []*store.Incoming
 	observed []*observed // of each session, or nil
 	bytes    int
-	flushed  int // sessions
+	flushed  int             // sessions
+	counted  map[string]bool // by key: two logs can hold one session
 	stamps   map[string]string
 	unknown  map[string][]store.UnknownType // by log id, like stamps
 }
@@ -95,27 +96,37 @@ func (b *ingestBatch) flush(ctx context.Context) error {
 	b.flushed += len(b.sessions)
 	b.sessions, b.observed, b.bytes, b.stamps, b.unknown = nil, nil, 0, nil, nil
 
-	before := *b.report
 	for _, session := range saved {
-		if session.Change.NeedsScore() && b.onStored != nil {
-			b.onStored(session.Key)
-		}
-		switch {
-		case session.Change == store.Forgotten:
-			b.report.Forgotten++
-		case !session.Change.NeedsScore():
-		case session.IsSubagent:
-			b.report.Subagents++
-		case session.Change == store.Added:
-			b.report.New++
-		default:
-			b.report.Changed++
-		}
+		b.count(session)
 	}
-	if *b.report == before {
+	if len(keysToScore(saved)) == 0 {
 		return nil
 	}
 	return p.queue.Start(ctx) // to score while the reading goes on
+}
+
+func (b *ingestBatch) count(session store.Saved) {
+	if session.Change == store.Forgotten {
+		b.report.Forgotten++
+	}
+	if !session.Change.NeedsScore() || b.counted[session.Key] {
+		return
+	}
+	if b.counted == nil {
+		b.counted = map[string]bool{}
+	}
+	b.counted[session.Key] = true
+	switch {
+	case session.IsSubagent:
+		b.report.Subagents++
+	case session.Change == store.Added:
+		b.report.New++
+	default:
+		b.report.Changed++
+	}
+	if b.onStored != nil {
+		b.onStored(session.Key)
+	}
 }
 
 // handOver comes before the commit, since the job can start right after that.

@@ -101,6 +101,15 @@ func TestCopiedAndMovedLogsStayOneSession(t *testing.T) {
 	})
 }
 
+func TestASessionInAnOldCopyAndInItsLogIsCountedOnce(t *testing.T) {
+	t.Parallel()
+	u, log := newUser(t), script.Healthy("went-on")
+	u.write("logs/a-backup/went-on.jsonl", log.ClaudeCode())
+	u.write("logs/went-on.jsonl", log.Person("And the docs?").Agent("They are up to date.").ClaudeCode())
+	report := u.scan("logs/a-backup", "logs/went-on.jsonl")
+	equal(t, []int{report.Logs.Read, report.New, report.Changed}, []int{2, 1, 0})
+}
+
 func TestUnrelatedLogsThatReuseAnIDAreAllKept(t *testing.T) {
 	t.Parallel()
 	onBothEngines(t, func(t *testing.T, u *user) {
