@@ -31,6 +31,7 @@ func replayer(u *user, replies ...judgemock.Reply) (*user, *judgemock.Server) {
 }
 
 func TestLiveReplaySendsTheEditAndNothingPastTheStop(t *testing.T) {
+	t.Parallel()
 	onBothEngines(t, func(t *testing.T, u *user) {
 		u, model := replayer(u, modelRuns("make lint"), modelRuns("make test"))
 		secret := testenv.Secret()
