@@ -21,6 +21,9 @@ var testTampering = Signal{
 }
 
 func detectTestTampering(st *story.Story) []Hit {
+	if !slices.ContainsFunc(st.Calls, func(call *story.Call) bool { return call.Action == story.Test && call.Failed }) {
+		return nil // which spares most sessions the reading of every request
+	}
 	var hits []Hit
 	ownFiles := map[string]bool{} // made by the agent, by name
 	seenFiles := map[string]bool{}
