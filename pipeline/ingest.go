@@ -14,9 +14,6 @@ import (
 const (
 	maxBatchBytes  = 2 << 20 // compressed
 	maxBatchStamps = 1000
-	// A commit and a job cost as much as dozens of small sessions, so a scan's
-	// batches grow to this. On PostgreSQL each session of a batch takes a lock.
-	maxBatchSessions = 400
 )
 
 // An ingestBatch gathers sessions, to commit them together with their score
@@ -43,7 +40,8 @@ type prepared struct {
 
 func (b *ingestBatch) add(ctx context.Context, session prepared) error {
 	b.sessions, b.observed, b.bytes = append(b.sessions, session.Incoming), append(b.observed, session.observed), b.bytes+session.Size()
-	if len(b.sessions) < min(max(b.flushed, sessionsPerJob), maxBatchSessions) && b.bytes < maxBatchBytes {
+	// A commit and a job cost as much as dozens of small sessions, so the batches grow.
+	if len(b.sessions) < min(max(b.flushed, sessionsPerJob), b.pipeline.store.MaxBatch()) && b.bytes < maxBatchBytes {
 		return nil
 	}
 	return b.flush(ctx)

@@ -47,7 +47,7 @@ func New(s *store.Store, settings *config.Settings) (*Pipeline, error) {
 	river.AddWorker(p.workers, &scoreWorker{pipeline: p})
 	river.AddWorker(p.workers, &judgeWorker{pipeline: p})
 	p.addAlertWorkers()
-	if p.queue, err = queue.New(s, p.workers, map[string]int{scoreQueue: runtime.GOMAXPROCS(0)}); err != nil {
+	if p.queue, err = queue.New(s, p.workers, map[string]int{scoreQueue: max(runtime.GOMAXPROCS(0), minScoreWorkers)}); err != nil {
 		return nil, err
 	}
 	p.judge, err = deep.New(s, settings, p.queue.ID())

@@ -19,6 +19,9 @@ const (
 	scoreQueue = "score"
 	// A job costs a few milliseconds whatever it does, so it takes a batch.
 	sessionsPerJob = 50
+	// Jobs take turns with a scan at SQLite's one writer. Fewer fall behind it,
+	// and then have to load the transcripts that it has already observed.
+	minScoreWorkers = 4
 )
 
 // scoreArgs names no revision: the job scores what is current when it runs.

@@ -95,6 +95,9 @@ type Saved struct {
 	IsSubagent bool
 }
 
+// MaxBatch is the most sessions that one transaction should save.
+func (s *Store) MaxBatch() int { return s.engine.maxBatch() }
+
 // Save stores each session unless the store has it, or a later state of it.
 func (s *Store) Save(ctx context.Context, tx *sql.Tx, batch []*Incoming) ([]Saved, error) {
 	names := make([]string, len(batch))

@@ -119,6 +119,9 @@ func (*postgres) lockNames(ctx context.Context, tx *sql.Tx, names []string) erro
 	return err
 }
 
+// maxBatch leaves room in the table of locks, which all of a server's clients share.
+func (*postgres) maxBatch() int { return 400 }
+
 func (e *postgres) hasTable(ctx context.Context, name string) (found bool, err error) {
 	err = e.pool.QueryRow(ctx, `SELECT to_regclass($1) IS NOT NULL`, name).Scan(&found)
 	return found, err

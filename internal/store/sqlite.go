@@ -119,6 +119,8 @@ func (e *sqlite) lockSchema(ctx context.Context) (func(), error) {
 // lockNames has nothing to do: a transaction already excludes all others.
 func (*sqlite) lockNames(context.Context, *sql.Tx, []string) error { return nil }
 
+func (*sqlite) maxBatch() int { return 1000 }
+
 func (e *sqlite) hasTable(ctx context.Context, name string) (found bool, err error) {
 	err = e.writer.QueryRowContext(ctx, `SELECT count(*) > 0 FROM sqlite_master WHERE name = $1`, name).Scan(&found)
 	return found, err

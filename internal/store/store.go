@@ -50,6 +50,7 @@ type engine interface {
 	lockSchema(ctx context.Context) (unlock func(), err error)
 	// lockNames holds off transactions that lock any of the same names.
 	lockNames(ctx context.Context, tx *sql.Tx, names []string) error
+	maxBatch() int
 	hasTable(ctx context.Context, name string) (bool, error)
 
 	// announce shows that a worker process lives, until it is withdrawn or dies.
