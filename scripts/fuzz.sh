@@ -21,13 +21,14 @@ while read -r package file; do
 	[[ -n $file ]] || continue
 	while read -r target; do
 		ran=$((ran + 1))
-		if output=$(go test "$package" -run '^$' -fuzz "^$target\$" -fuzztime "$time" 2>&1 </dev/null); then
+		# By default Go spends up to a minute on shrinking each input that finds new code.
+		if output=$(go test "$package" -run '^$' -fuzz "^$target\$" -fuzztime "$time" -fuzzminimizetime 20x 2>&1 </dev/null); then
 			inputs=$(sed -n 's/.* execs: \([0-9]*\) .*/\1/p' <<<"$output" | tail -n 1)
-			if ((${inputs:-0} > 0)); then
+			if ((${inputs:-0} >= 500)); then # the seeds count too
 				echo "ok    $package $target: $inputs inputs"
 				continue
 			fi
-			output="It tried no new input in $time; give it longer."
+			output="It tried only ${inputs:-0} inputs in $time; give it longer."
 		fi
 		failed=$((failed + 1))
 		printf 'FAIL  %s %s\n%s\n' "$package" "$target" "$output"
