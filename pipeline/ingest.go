@@ -75,12 +75,14 @@ func (b *ingestBatch) flush(ctx context.Context) error {
 	}
 	p := b.pipeline
 	var saved []store.Saved
+	var toScore []string
 	err := p.store.InTx(ctx, func(tx *sql.Tx) (err error) {
 		if saved, err = p.store.Save(ctx, tx, b.sessions); err != nil {
 			return err
 		}
 		b.handOver(saved)
-		if err := p.enqueueScoreJob(ctx, tx, keysToScore(saved)); err != nil {
+		toScore = keysToScore(saved)
+		if err := p.enqueueScoreJob(ctx, tx, toScore); err != nil {
 			return err
 		}
 		if err := p.store.SaveLogStamps(ctx, tx, b.stamps); err != nil {
@@ -97,7 +99,7 @@ func (b *ingestBatch) flush(ctx context.Context) error {
 	for _, session := range saved {
 		b.count(session)
 	}
-	if len(keysToScore(saved)) == 0 {
+	if len(toScore) == 0 {
 		return nil
 	}
 	return p.queue.Start(ctx) // to score while the reading goes on
