@@ -51,6 +51,9 @@ func (in *Input) notify(notice Notice) {
 	if pathErr, ok := errors.AsType[*fs.PathError](notice.Err); ok {
 		notice.Err = pathErr.Err // the notice has the path
 	}
+	if errors.Is(notice.Err, fs.ErrNotExist) {
+		notice.Err = formats.WithKnown(notice.Err)
+	}
 	if in.OnNotice != nil {
 		in.OnNotice(notice)
 	}

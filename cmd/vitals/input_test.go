@@ -91,7 +91,7 @@ func TestEachKindOfUnreadablePathFailsAlone(t *testing.T) {
 	u := newUser(t)
 	u.write("notes.txt", "Dear diary")
 	for _, command := range []string{"score", "scan"} {
-		equal(t, u.try(command, "absent").exits(exitFailed).warns("absent").stdout, "")
+		equal(t, u.try(command, "absent").exits(exitFailed).warns("absent", "claude-code").stdout, "")
 		u.try(command, "notes.txt").exits(exitFailed).warns("notes.txt", "claude-code")
 		u.pipe("Dear diary", command, "-").exits(exitFailed).warns("standard input: not in a known format")
 	}

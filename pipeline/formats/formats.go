@@ -107,7 +107,7 @@ func Read(ctx context.Context, r io.Reader, emit func(*session.Session) error) (
 func readText(ctx context.Context, r io.Reader, path string, emit logfile.Emit) (Report, error) {
 	report, err := logfile.Read(ctx, r, path, registry, emit)
 	if errors.Is(err, ErrUnknownFormat) {
-		err = unknownFormat()
+		err = WithKnown(ErrUnknownFormat)
 	}
 	return Report(report), err
 }
@@ -122,13 +122,14 @@ func readDatabase(ctx context.Context, path string, emit logfile.Emit) (Report, 
 			return Report(report), err
 		}
 	}
-	return Report{}, unknownFormat()
+	return Report{}, WithKnown(ErrUnknownFormat)
 }
 
-func unknownFormat() error {
+// WithKnown adds the names of the known formats to err.
+func WithKnown(err error) error {
 	names := make([]string, len(registry))
 	for i, format := range registry {
 		names[i] = format.Name
 	}
-	return fmt.Errorf("%w (vitals reads %s)", ErrUnknownFormat, strings.Join(names, ", "))
+	return fmt.Errorf("%w (vitals reads %s)", err, strings.Join(names, ", "))
 }
