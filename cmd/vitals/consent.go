@@ -138,13 +138,18 @@ func (a *app) revoke(_ context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	before, _ := consent.Load(a.settings.Root) // a damaged record allows nothing
 	if err := consent.Decide(a.settings.Root, consent.Revoked, consent.Need{Capability: need.Capability}, "command"); err != nil {
 		return err
 	}
 	if a.json {
 		return a.printJSON(a.consentStatus(need))
 	}
-	a.out.Say("Revoked %s.", need.Name)
+	if slices.ContainsFunc(before.Grants, func(g consent.Grant) bool { return g.Capability == need.Name }) {
+		a.out.Say("Revoked %s.", need.Name)
+	} else {
+		a.out.Say(`%s wasn't granted; "vitals consent list" shows what is.`, need.Name)
+	}
 	return nil
 }
 

@@ -39,6 +39,15 @@ func TestWithoutATerminalOnlyYesGrants(t *testing.T) {
 	u.run("consent", "log").fits(80)
 }
 
+func TestRevokingSaysWhetherThereWasAGrant(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.run("consent", "grant", "agent.nudge", "--yes")
+	u.run("consent", "revoke", "judge.send").prints("judge.send wasn't granted")
+	u.run("consent", "revoke", "agent.nudge").prints("Revoked agent.nudge")
+	u.run("consent", "revoke", "agent.nudge").prints("agent.nudge wasn't granted")
+}
+
 func TestAPersonIsAskedAndANewHostAsksAgain(t *testing.T) {
 	t.Parallel()
 	first, second := judgemock.New(t, judgemock.Pass()), judgemock.New(t, judgemock.Pass())
