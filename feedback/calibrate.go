@@ -30,7 +30,7 @@ func calibrate(samples []accuracy.Sample, current scoring.Weights) (fitted scori
 	}
 	if missing := max(minRatings-n, max(minOfEachKind-bad, 0)+max(minOfEachKind-(n-bad), 0)); missing > 0 {
 		return fitted, content, &NoProposal{
-			Reason:  fmt.Sprintf("%d sessions are rated as good and %d as bad; fitting needs %d, with %d of each kind", n-bad, bad, minRatings, minOfEachKind),
+			Reason:  fmt.Sprintf("the sessions rated so far are %d good and %d bad; fitting needs %d, with %d of each kind", n-bad, bad, minRatings, minOfEachKind),
 			Ratings: n, MoreRatings: missing,
 		}
 	}

@@ -53,7 +53,7 @@ func (p *Pipeline) Import(ctx context.Context, r io.Reader) (ImportReport, error
 	case errors.Is(lines.Err(), bufio.ErrTooLong):
 		err = fmt.Errorf("a line is longer than the limit of %d MiB", maxExportLineBytes>>20)
 	case err == nil && lines.Err() == nil && !in.ended:
-		err = fmt.Errorf("the export is cut short after %d sessions, which were imported; export it again", in.report.Sessions)
+		err = fmt.Errorf("the export is cut short after %d of its sessions; that much was imported, so export it again for the rest", in.report.Sessions)
 	}
 	flushErr := in.flush(ctx) // what came before a bad line is good
 	_, scoreErr := p.CatchUp(ctx)
@@ -88,7 +88,7 @@ func (in *importer) take(ctx context.Context, data []byte) error {
 	case line.Forgotten != nil:
 		return in.pipeline.store.SaveTombstone(ctx, *line.Forgotten)
 	case line.End != nil && *line.End != in.counted:
-		return fmt.Errorf("the export should have %d sessions, and has %d", *line.End, in.counted)
+		return fmt.Errorf("the number of sessions in the export should be %d, and is %d", *line.End, in.counted)
 	case line.End != nil:
 		return nil
 	case line.Detail == nil || line.Transcript == nil || line.Transcript.ID == "":

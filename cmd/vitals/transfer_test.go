@@ -53,7 +53,7 @@ func TestADamagedExportIsNoticed(t *testing.T) {
 	u.scan("logs")
 	lines := strings.SplitAfter(u.run("export").stdout, "\n")
 	other := u.withAnotherStore()
-	other.pipe(lines[0]+lines[1], "import", "-").exits(exitFailed).warns("cut short after 1")
+	other.pipe(lines[0]+lines[1], "import", "-").exits(exitFailed).warns("cut short after 1 of its sessions")
 	other.pipe(lines[0]+lines[1]+lines[2][:50], "import", "-").exits(exitFailed).warns("standard input: line 3")
 	other.pipe(script.Healthy("log").OpenAI(), "import", "-").exits(exitFailed).warns("vitals scan")
 	other.pipe(`{"vitals_export":99}`, "import", "-").exits(exitFailed).warns("upgrade vitals")

@@ -69,7 +69,7 @@ func (p *Plan) isDue(step int) bool {
 func (pl *Player) compareReply(ctx context.Context, sent *recording, got, want round) *Miss {
 	p := pl.plan
 	if len(got.calls) != len(want.calls) {
-		return missf(want.first, "the recorded reply at step %d has %d tool calls, and the request's has %d", want.first+1, len(want.calls), len(got.calls))
+		return missf(want.first, "the number of tool calls in the reply at step %d was recorded as %d, and the request has %d", want.first+1, len(want.calls), len(got.calls))
 	}
 	if wantText, gotText := p.textOf(want), sent.textOf(got); len(want.calls) == 0 && !fits(wantText, gotText) {
 		return differs(want.first, "reply", wantText, gotText)
