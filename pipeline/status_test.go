@@ -142,6 +142,7 @@ func TestStatusTellsDueJobsFromLaterAndFailedOnes(t *testing.T) {
 func TestStatusSaysWhyTheJudgeIsNotRunning(t *testing.T) {
 	t.Parallel()
 	testenv.OnBothEngines(t, func(t *testing.T, db testenv.Database) {
+		testenv.AvoidMidnight(t)
 		r := newRig(t, db, nil)
 		want := func(reason string) {
 			t.Helper()
@@ -162,7 +163,7 @@ func TestStatusSaysWhyTheJudgeIsNotRunning(t *testing.T) {
 		want("failing")
 		r.insert(judgeArgs{Session: key}, river.InsertOpts{ScheduledAt: time.Now().Add(-time.Hour)})
 		want("no_worker")
-		db.Exec(t, `INSERT INTO judge_calls (id, started_at, tokens) VALUES ('call', $1, 1999000)`, time.Now().Add(time.Hour).UnixMilli())
+		db.Exec(t, `INSERT INTO judge_calls (id, started_at, tokens) VALUES ('call', $1, 1999000)`, time.Now().UnixMilli())
 		want("no_budget")
 		r.equal(r.status().Judge.Tokens, Allowance{1_999_000, 2_000_000})
 		r.must(r.store.PauseCalls(t.Context(), "https://judge.example", time.Now().Add(time.Hour)))

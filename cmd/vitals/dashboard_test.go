@@ -218,6 +218,7 @@ func TestTheDemoFillsEveryPageOnce(t *testing.T) {
 
 func TestTheButtonAsksTheJudge(t *testing.T) {
 	t.Parallel()
+	testenv.AvoidMidnight(t)
 	mock := judgemock.New(t, judgemock.Goal("fail", aQuote))
 	u := newUser(t).pointedAt(mock.URL)
 	u.writeLogs(script.Healthy("s"))

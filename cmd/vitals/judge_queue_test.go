@@ -34,6 +34,7 @@ func (u *user) withBacklog(n int) (*user, *judgemock.Server) {
 func TestQueuedReportsEachRunAndOutlastsTheBudget(t *testing.T) {
 	t.Parallel()
 	onBothEngines(t, func(t *testing.T, u *user) {
+		testenv.AvoidMidnight(t)
 		u, mock := u.withBacklog(3)
 		u.with("VITALS_JUDGE_DAILY_CALLS=1").try("judge", "--queued").exits(exitFailed).warns("budget", "3 sessions held back")
 		mock.Then(judgemock.Status(401, ""), judgemock.Pass())

@@ -99,6 +99,7 @@ func TestLiveReplayNeedsConsentBeforeEachCall(t *testing.T) {
 
 func TestLiveReplayAndTheJudgeShareOneBudget(t *testing.T) {
 	t.Parallel()
+	testenv.AvoidMidnight(t)
 	u, model := replayer(newUser(t), judgemock.Say("Nothing to do."))
 	u = u.with("VITALS_JUDGE_DAILY_CALLS=3")
 	u.try("replay", "s1.jsonl", "--live", "--repeat", "5").exits(exitFailed).prints("0 of 1 run", "Failed after").warns("3 of 3 calls")

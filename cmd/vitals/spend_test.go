@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/vitals/vitals/internal/accuracy"
+	"github.com/vitals/vitals/internal/testenv"
 	"github.com/vitals/vitals/internal/testenv/judgemock"
 	"github.com/vitals/vitals/internal/testenv/script"
 )
@@ -22,6 +23,7 @@ func healthyLogs(n int) (logs []*script.Log) {
 func TestTheBudgetAndTheConcurrencyHoldAcrossProcesses(t *testing.T) {
 	t.Parallel()
 	onBothEngines(t, func(t *testing.T, u *user) {
+		testenv.AvoidMidnight(t)
 		var running, overlaps atomic.Int32
 		bystander := newUser(t) // the server's own, as u is assigned to while it runs
 		mock := judgemock.New(t, func(w http.ResponseWriter, r *http.Request, body string) {
@@ -67,6 +69,7 @@ func TestSampleSaysWhatItCostsAndKeepsTheChances(t *testing.T) {
 func TestScanJudgesIdleSessionsOnlyWithItsOwnConsent(t *testing.T) {
 	t.Parallel()
 	onBothEngines(t, func(t *testing.T, u *user) {
+		testenv.AvoidMidnight(t)
 		mock := judgemock.New(t, judgemock.Pass())
 		u = u.judgedAt(mock.URL, healthyLogs(5)...).with("VITALS_JUDGE_AUTO_SAMPLE=2", "VITALS_JUDGE_DAILY_CALLS=3")
 		u.scan("logs")

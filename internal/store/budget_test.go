@@ -13,6 +13,7 @@ import (
 func TestACallWaitsForTheRateAndStopsAtTheBudget(t *testing.T) {
 	t.Parallel()
 	testenv.OnBothEngines(t, func(t *testing.T, db testenv.Database) {
+		testenv.AvoidMidnight(t)
 		s, err := store.Open(t.Context(), store.Location{Dir: db.Root, URL: db.URL, Timeout: testenv.Patience})
 		if err != nil {
 			t.Fatal(err)
