@@ -79,6 +79,7 @@ linters:
         - { pattern: '^sql\.(DB|Conn|Tx)\.(Exec|Prepare|Query)', msg: all SQL is in internal/store }
         - { pattern: '^time\.(Now|Since|Until)$', msg: a score depends on no clock }
         - { pattern: '^time\.Sleep$', msg: wait for an event }
+        - { pattern: '\.JobRetry(Tx)?$', msg: it revives a job that has ended; use Store.WakeJob }
 
     staticcheck:
       # The defaults, without the rewrites (QF), which are a matter of taste.

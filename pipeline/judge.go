@@ -116,7 +116,9 @@ func (p *Pipeline) withdraw(ctx context.Context, batch Batch, jobs map[string]in
 		if errors.Is(err, rivertype.ErrNotFound) || err == nil && (row.FinalizedAt != nil || p.queue.RunsElsewhere(row)) {
 			continue
 		}
-		if _, err := p.queue.JobCancel(ctx, job); err != nil {
+		if _, err := p.queue.JobCancel(ctx, job); errors.Is(err, rivertype.ErrNotFound) {
+			continue // another command has just replaced it
+		} else if err != nil {
 			return fmt.Errorf("withdraw the batch: %w", err)
 		}
 		run, err := p.runOfJob(ctx, key, job)

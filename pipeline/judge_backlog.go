@@ -86,8 +86,8 @@ func (p *Pipeline) wakeHeld(ctx context.Context, batch Batch) error {
 		if !job.wake {
 			continue
 		}
-		if _, err := p.queue.JobRetry(ctx, job.id); err != nil && !errors.Is(err, rivertype.ErrNotFound) {
-			return fmt.Errorf("queue a judge job again: %w", err)
+		if err := p.store.WakeJob(ctx, job.id); err != nil {
+			return err
 		}
 	}
 	return nil

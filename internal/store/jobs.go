@@ -39,6 +39,18 @@ func (s *Store) GiveBack(ctx context.Context, job *rivertype.JobRow) error {
 	return err
 }
 
+// WakeJob makes a job due, by the database's clock, if it is still waiting.
+// River's JobRetry would also revive one that another process has just ended.
+func (s *Store) WakeJob(ctx context.Context, id int64) error {
+	_, err := s.writer.ExecContext(ctx, `
+		UPDATE river_job SET state = 'available', scheduled_at = CURRENT_TIMESTAMP
+		WHERE id = $1 AND (state IN ('scheduled', 'retryable') OR state = 'available' AND scheduled_at > CURRENT_TIMESTAMP)`, id)
+	if err != nil {
+		return fmt.Errorf("make a job due: %w", err)
+	}
+	return nil
+}
+
 // StalledJobs returns the ids of the jobs that should be due, and that no worker
 // would fetch: those that a clock that was ahead has queued or put off, and
 // retries whose time has come, which River leaves to a leader.

@@ -216,7 +216,7 @@ func (q *Queue) isBusy(ctx context.Context, name string, horizon time.Time) (boo
 		}
 		// Making a snoozed job available is a leader's chore, and there is none.
 		if isLater || state == rivertype.JobStateScheduled && job.ScheduledAt.Before(time.Now()) {
-			if _, err := q.JobRetry(ctx, job.ID); err != nil {
+			if err := q.store.WakeJob(ctx, job.ID); err != nil {
 				return false, err
 			}
 		}

@@ -3,7 +3,6 @@ package queue
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -76,8 +75,8 @@ func (q *Queue) wakeStalled(ctx context.Context) error {
 		return fmt.Errorf("read the queue: %w", err)
 	}
 	for _, id := range stalled {
-		if _, err := q.JobRetry(ctx, id); err != nil && !errors.Is(err, rivertype.ErrNotFound) {
-			return fmt.Errorf("make a job due: %w", err)
+		if err := q.store.WakeJob(ctx, id); err != nil {
+			return err
 		}
 	}
 	return nil
