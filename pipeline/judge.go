@@ -112,12 +112,11 @@ func (p *Pipeline) workBatch(ctx context.Context, batch Batch, jobs map[string]i
 func (p *Pipeline) withdraw(ctx context.Context, batch Batch, jobs map[string]int64) error {
 	var unsent []string
 	for key, job := range jobs {
-		row, err := p.queue.JobGet(ctx, job)
-		if errors.Is(err, rivertype.ErrNotFound) || err == nil && (row.FinalizedAt != nil || p.queue.RunsElsewhere(row)) {
+		if row, err := p.queue.JobGet(ctx, job); err == nil && (row.FinalizedAt != nil || p.queue.RunsElsewhere(row)) {
 			continue
 		}
 		if _, err := p.queue.JobCancel(ctx, job); errors.Is(err, rivertype.ErrNotFound) {
-			continue // another command has just replaced it
+			continue // another command has replaced it
 		} else if err != nil {
 			return fmt.Errorf("withdraw the batch: %w", err)
 		}

@@ -32,3 +32,13 @@ func TestWakingLeavesAloneWhatAnotherProcessHasEnded(t *testing.T) {
 		testenv.Await(t, "one job to be due", func() bool { return r.status().Queues[1].Due == 1 })
 	})
 }
+
+func TestWithdrawingPassesOverAJobThatIsGone(t *testing.T) {
+	t.Parallel()
+	testenv.OnBothEngines(t, func(t *testing.T, db testenv.Database) {
+		r := newRig(t, db, nil)
+		r.insert(judgeArgs{Session: "waiting"}, river.InsertOpts{})
+		r.must(r.withdraw(t.Context(), Batch{}, map[string]int64{"waiting": 1, "replaced": 2}))
+		r.equal(db.Rows(t, `SELECT state FROM river_job`), []string{"cancelled"})
+	})
+}
